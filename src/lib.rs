@@ -1,1 +1,44 @@
-//! Linear regression on ndarray.
+//! Fast, accurate linear regression on [`ndarray`].
+//!
+//! ```
+//! use ndarray_ols::{LinearRegression, ndarray::array};
+//!
+//! let x = array![1.0, 2.0, 2.5, 3.0, 4.0, 5.0];
+//! let y = array![2.5, 3.3, 3.8, 4.5, 5.7, 6.0];
+//! let model = LinearRegression::fit(&x, &y)?;
+//! assert_eq!(format!("{model:.5}"), "y = 0.94531x + 1.54286");
+//! # Ok::<(), ndarray_ols::Error>(())
+//! ```
+//!
+//! [`LinearRegression`] is the fitted model, and [`Params`] its builder. Arrays may be owned or
+//! views, of `f64` or `f32`, with any strides. Bad input gives an [`Error`] that names the cause.
+
+#[cfg(not(feature = "lapack"))]
+compile_error!(
+    "ndarray-ols needs factorisations: enable the feature `link-system` (the default) or `lapack`"
+);
+
+mod design;
+mod equation;
+mod error;
+mod factor;
+mod float;
+mod kernel;
+mod lapack;
+mod matrix;
+mod model;
+mod params;
+mod predictor;
+mod report;
+mod scaling;
+mod score;
+mod solve;
+
+pub use ndarray;
+
+pub use error::{Error, Input, Quantity, Result};
+pub use float::{FeatureDim, Float};
+pub use model::LinearRegression;
+pub use params::Params;
+pub use report::Report;
+pub use solve::Solver;

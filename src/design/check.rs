@@ -1,0 +1,161 @@
+//! The slow, careful look at the input: to name a bad value, or to bring extreme ones into range.
+
+use super::{Design, Lead, Packing, Pass};
+use crate::error::{Error, Input, Result};
+use crate::kernel::{Affine, Block, Values, vectorized};
+use crate::matrix::largest;
+use crate::scaling::{exponent, power_of_two, scale_for};
+
+/// The largest factor has this many columns, and takes 2 GiB.
+const MAX_SIDE: usize = 16_384;
+/// A wide problem goes to LAPACK whole, and LAPACK counts in 32 bits.
+const MAX_WIDE_CELLS: usize = i32::MAX as usize;
+
+/// No scaled value exceeds this power of two, so that differences of them stay finite.
+const MAX_SCALED_EXPONENT: i32 = 900;
+
+/// The side of the blocks that are scanned for magnitudes: they fit the second cache.
+const SCAN_SIDE: usize = 128;
+
+/// Refuses a problem whose workspace would be out of all proportion.
+pub(crate) fn check_size(x_shape: (usize, usize)) -> Result<()> {
+    let (rows, columns) = x_shape;
+    if rows.min(columns) > MAX_SIDE
+        || columns > rows && rows.saturating_mul(columns) > MAX_WIDE_CELLS
+    {
+        return Err(Error::TooLarge {
+            x_shape,
+            max_side: MAX_SIDE,
+            max_cells: MAX_WIDE_CELLS,
+        });
+    }
+    Ok(())
+}
+
+/// Names the first NaN or infinity in `values`.
+pub(crate) fn check_finite(values: &Values<'_>, input: Input) -> Result<()> {
+    let (rows, columns) = values.shape();
+    for row in 0..rows {
+        if let Some(column) = (0..columns).find(|&column| !values.get(row, column).is_finite()) {
+            let value = values.get(row, column);
+            let column = (input == Input::X || columns > 1).then_some(column);
+            return Err(Error::NonFinite {
+                input,
+                row,
+                column,
+                value,
+            });
+        }
+    }
+    Ok(())
+}
+
+/// Powers of two under which no square overflows or underflows. They are 1 for ordinary data.
+pub(crate) struct Scales {
+    /// For the square roots of the weights.
+    pub root: f64,
+    /// For the columns that were asked about.
+    pub columns: Vec<f64>,
+}
+
+impl Design<'_> {
+    /// Checks the weights, and returns the largest.
+    fn check_weights(&self) -> Result<f64> {
+        let Some(weights) = &self.weights else {
+            return Ok(1.0);
+        };
+        check_finite(weights, Input::Weights)?;
+        if let Some(row) = (0..self.rows()).find(|&row| self.weight(row) < 0.0) {
+            return Err(Error::NegativeWeight {
+                row,
+                value: self.weight(row),
+            });
+        }
+        let heaviest = largest((0..self.rows()).map(|row| self.weight(row)));
+        if heaviest > 0.0 {
+            Ok(heaviest)
+        } else {
+            Err(Error::ZeroTotalWeight)
+        }
+    }
+
+    /// Checks the weights and the values in `columns`, and finds their scales.
+    pub fn safe_scales(&self, columns: &[usize]) -> Result<Scales> {
+        let heaviest_root = self.check_weights()?.sqrt();
+        let mut scales = Scales {
+            root: scale_for(heaviest_root),
+            columns: Vec::with_capacity(columns.len()),
+        };
+        for chunk in columns.chunks(SCAN_SIDE) {
+            for [weighted, plain] in self.magnitudes(chunk, heaviest_root) {
+                if !weighted.is_finite() {
+                    check_finite(&self.x, Input::X)?;
+                    check_finite(&self.y, Input::Y)?;
+                }
+                let wanted = scale_for(if weighted > 0.0 { weighted } else { plain });
+                scales
+                    .columns
+                    .push(wanted.min(power_of_two(MAX_SCALED_EXPONENT - exponent(plain))));
+            }
+        }
+        Ok(scales)
+    }
+
+    /// The largest magnitude in each column: times each row's share of the heaviest root weight,
+    /// and plain over the rows that count. The first is not finite if any value is not.
+    fn magnitudes(&self, columns: &[usize], heaviest_root: f64) -> Vec<[f64; 2]> {
+        // As integers, the bits of magnitudes sort like the magnitudes, with NaN above all.
+        let bits = |value: f64| value.abs().to_bits() as i64;
+        let maps = vec![Affine::IDENTITY; columns.len()];
+        let packing = Packing {
+            columns: Some(columns),
+            maps: &maps,
+            lead: Lead::Weights(1.0),
+            is_checked: false,
+        };
+        let pass = Pass {
+            block_rows: SCAN_SIDE,
+            cycles_per_row: 2 * columns.len(),
+            features: 0..0,
+            engine: self.engine,
+        };
+        let scan = |block: &mut Block, maxima: &mut Vec<[i64; 2]>, rows, _: &mut _| {
+            self.pack(block, rows, &packing);
+            let shares: Vec<f64> = block
+                .col(0)
+                .iter()
+                .map(|w| w.sqrt() / heaviest_root)
+                .collect();
+            vectorized(
+                self.engine.arch,
+                #[inline(always)]
+                || {
+                    for (j, maximum) in (1..).zip(maxima) {
+                        let [mut weighted, mut plain] = *maximum;
+                        for (&value, &share) in block.col(j).iter().zip(&shares) {
+                            weighted = weighted.max(bits(value * share));
+                            plain = plain.max(if share > 0.0 { bits(value) } else { 0 });
+                        }
+                        *maximum = [weighted, plain];
+                    }
+                },
+            );
+        };
+        let maxima = self.reduce(
+            pass,
+            |rows| Block::new(rows, 1 + columns.len()),
+            || vec![[0; 2]; columns.len()],
+            scan,
+            |a, b| {
+                a.iter()
+                    .zip(b)
+                    .map(|(a, b)| [a[0].max(b[0]), a[1].max(b[1])])
+                    .collect()
+            },
+        );
+        maxima
+            .into_iter()
+            .map(|pair| pair.map(|bits| f64::from_bits(bits as u64)))
+            .collect()
+    }
+}

@@ -1,0 +1,43 @@
+//! A point near the mean of the rows, found without reading them all.
+
+use super::Design;
+use crate::kernel::Affine;
+
+/// One row in this many is sampled...
+const SAMPLING_INTERVAL: usize = 32;
+/// ...within these limits. The mean of 16 rows is within a quarter of a standard deviation or so,
+/// which is near enough; more rows make a second pass rare with heavy tails too.
+const SAMPLE_ROWS: (usize, usize) = (16, 512);
+
+/// The fractional part of the golden ratio in 32 bits. Its multiples follow no period in the data.
+const GOLDEN_FRACTION: u32 = 0x9E37_79B9;
+
+impl Design<'_> {
+    /// Sets each map's origin to the weighted mean of rows sampled across the data, or to zero if
+    /// they weigh nothing. The origin of a constant column is exactly that constant.
+    pub fn sample_origin(&self, maps: &mut [Affine], root_scale: f64) {
+        let count = (self.rows() / SAMPLING_INTERVAL)
+            .clamp(SAMPLE_ROWS.0, SAMPLE_ROWS.1)
+            .min(self.rows());
+        let stratum = self.rows() / count;
+        let sample = (0..count).filter_map(|index| {
+            let fraction = u128::from((index as u32).wrapping_mul(GOLDEN_FRACTION));
+            let row = index * stratum + ((fraction * stratum as u128) >> u32::BITS) as usize;
+            let weight = self.weight(row) * root_scale * root_scale;
+            (weight > 0.0).then_some((row, weight))
+        });
+
+        maps.iter_mut().for_each(|map| map.origin = 0.0);
+        let (x_maps, y_maps) = maps.split_at_mut(self.features());
+        let mut total = 0.0;
+        for (row, weight) in sample {
+            total += weight;
+            let share = weight / total;
+            let update = |map: &mut Affine, value: f64| {
+                map.origin += share * (value * map.scale - map.origin)
+            };
+            self.x.zip_row(row, x_maps, update);
+            self.y.zip_row(row, y_maps, update);
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! The one error type.
+
+use std::fmt;
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// One of the arrays that a call takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Input {
+    /// The features.
+    X,
+    /// The target.
+    Y,
+    /// The row weights.
+    Weights,
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::X => "x",
+            Self::Y => "y",
+            Self::Weights => "weights",
+        })
+    }
+}
+
+/// Why a call failed. Rows and columns of arrays count from 0.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An array does not have one entry for each row of `x`.
+    #[error("x has shape {x_shape:?} but {input} has length {len}: each row of x needs one entry")]
+    LengthMismatch {
+        /// The rows and columns of `x`.
+        x_shape: (usize, usize),
+        /// The array that disagrees.
+        input: Input,
+        /// Its length.
+        len: usize,
+    },
+
+    /// `x` does not have one column for each feature of the model.
+    #[error("x has shape {x_shape:?} but the model needs shape ({}, {expected}): one column a feature", x_shape.0)]
+    FeatureCount {
+        /// The rows and columns of `x`.
+        x_shape: (usize, usize),
+        /// The number of features.
+        expected: usize,
+    },
+
+    /// There are no rows.
+    #[error("there are no rows: at least one is needed")]
+    NoRows,
+
+    /// A value is NaN or infinite.
+    #[error("{input} holds {value} at row {row}{}: every value must be finite", column.map_or(String::new(), |j| format!(", column {j}")))]
+    NonFinite {
+        /// The array that holds it.
+        input: Input,
+        /// Its row.
+        row: usize,
+        /// Its column, in `x` or among several targets.
+        column: Option<usize>,
+        /// The value.
+        value: f64,
+    },
+
+    /// A weight is below zero.
+    #[error("the weight at row {row} is negative ({value:?}): weights must be zero or more")]
+    NegativeWeight {
+        /// Its row.
+        row: usize,
+        /// The weight.
+        value: f64,
+    },
+
+    /// No row has a positive weight.
+    #[error("all weights are zero: at least one must be positive")]
+    ZeroTotalWeight,
+
+    /// [`Solver::Cholesky`](crate::Solver::Cholesky) cannot solve this problem accurately.
+    #[error(
+        "the columns of x are dependent or nearly so (condition number {condition_number:.1e}), \
+         which Solver::Cholesky cannot solve accurately: use Solver::Auto"
+    )]
+    IllConditioned {
+        /// The estimated condition number of the scaled design; infinite if it looks singular.
+        condition_number: f64,
+    },
+
+    /// An answer is too large or too small for the float type.
+    #[error("{quantity} is outside the range of the float type: rescale x or y")]
+    Overflow {
+        /// The answer in question.
+        quantity: Quantity,
+    },
+
+    /// The problem is past the size limit.
+    #[error(
+        "x of shape {x_shape:?} is too large: the smaller of its sides may be at most {max_side}, \
+         and with more columns than rows it may have at most {max_cells} cells"
+    )]
+    TooLarge {
+        /// The rows and columns of `x`.
+        x_shape: (usize, usize),
+        /// The limit on the smaller side.
+        max_side: usize,
+        /// The limit on the cells of a wide `x`.
+        max_cells: usize,
+    },
+
+    /// A setting or an argument is outside its range.
+    #[error("{name} is {value}, but must be {requirement}")]
+    InvalidParameter {
+        /// The setting or argument.
+        name: &'static str,
+        /// What was given.
+        value: String,
+        /// What it may be.
+        requirement: String,
+    },
+
+    /// A factorisation failed, which valid input is not known to cause.
+    #[error("the {step} failed")]
+    Factorization {
+        /// The factorisation.
+        step: &'static str,
+    },
+}
+
+impl Error {
+    pub(crate) fn invalid(
+        name: &'static str,
+        value: impl fmt::Debug,
+        requirement: impl Into<String>,
+    ) -> Self {
+        Self::InvalidParameter {
+            name,
+            value: format!("{value:?}"),
+            requirement: requirement.into(),
+        }
+    }
+}
+
+/// An answer that can leave the range of its float type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Quantity {
+    /// The slope of this column.
+    Slope(usize),
+    /// The intercept.
+    Intercept,
+    /// The prediction for this row.
+    Prediction(usize),
+    /// The score.
+    Score,
+}
+
+impl fmt::Display for Quantity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Slope(column) => write!(f, "the slope of column {column}"),
+            Self::Intercept => f.write_str("the intercept"),
+            Self::Prediction(row) => write!(f, "the prediction for row {row}"),
+            Self::Score => f.write_str("the score"),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! The units and the origin in which a factor is expressed.
+
+use crate::kernel::Affine;
+use crate::scaling::{exponent, times_power_of_two};
+
+/// A stored value is off by half a spacing of its type, and one computed from others by a few.
+const INPUT_ROUNDINGS: f64 = 2.0;
+/// Roundings of `f64` in shifting, weighting and centring a value.
+const PACKING_ROUNDINGS: f64 = 8.0;
+/// Roundings of `f64` in triangularising, for each square root of the number of features.
+const FACTOR_ROUNDINGS: f64 = 128.0;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Frame {
+    /// Whether there is an intercept. Without one, every origin and shift is zero.
+    pub is_centred: bool,
+    /// The columns from here on are targets.
+    pub features: usize,
+    /// The spacing of the input's float type.
+    pub epsilon: f64,
+    /// From the user's units to the frame's, for each column.
+    pub maps: Vec<Affine>,
+    /// What the origin misses of each column's mean. Together they hold it to twice the precision.
+    pub shifts: Vec<f64>,
+    /// The power of two on the square roots of the weights.
+    pub root_scale: f64,
+    /// The sum of the scaled weights.
+    pub weight: f64,
+    /// The number of rows of positive weight.
+    pub rows: usize,
+}
+
+impl Frame {
+    pub fn targets(&self) -> Vec<usize> {
+        (self.features..self.maps.len()).collect()
+    }
+
+    /// The most independent features that the rows allow.
+    pub fn max_rank(&self) -> usize {
+        self.rows - usize::from(self.is_centred)
+    }
+
+    pub fn mean(&self, column: usize) -> f64 {
+        self.maps[column].origin + self.shifts[column]
+    }
+
+    /// The norm before centring of a column whose centred norm is `norm`.
+    pub fn raw_norm(&self, column: usize, norm: f64) -> f64 {
+        (norm * norm + self.weight * self.mean(column).powi(2)).sqrt()
+    }
+
+    /// How much of a column whose centred norm is `norm` could be rounding alone.
+    /// Neither the row count nor the user's units enter.
+    pub fn noise(&self, column: usize, norm: f64) -> f64 {
+        let of_input = INPUT_ROUNDINGS * self.epsilon + PACKING_ROUNDINGS * f64::EPSILON;
+        let of_factor = FACTOR_ROUNDINGS * (self.features as f64).sqrt() * f64::EPSILON;
+        of_input * self.raw_norm(column, norm) + of_factor * norm
+    }
+
+    /// The features whose spread is more than rounding. `norms` are the centred ones.
+    pub fn varying_features(&self, norms: &[f64]) -> Vec<usize> {
+        let mut varying = Vec::with_capacity(self.features);
+        varying.extend((0..self.features).filter(|&j| norms[j] > self.noise(j, norms[j])));
+        varying
+    }
+
+    pub fn exponent(&self, column: usize) -> i32 {
+        exponent(self.maps[column].scale)
+    }
+
+    /// A weighted sum of squares of `column`, in the user's units.
+    pub fn user_squares(&self, column: usize, squares: f64) -> f64 {
+        times_power_of_two(
+            squares,
+            -2 * (self.exponent(column) + exponent(self.root_scale)),
+        )
+    }
+}

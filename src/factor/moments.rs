@@ -1,0 +1,183 @@
+//! The one pass: the means and centred cross-products of the design, and the checks on its values.
+
+use super::Frame;
+use crate::design::{Design, Lead, Packing, Pass};
+use crate::error::Result;
+use crate::kernel::{Affine, Block, add_gram, vectorized};
+use crate::matrix::{Matrix, add_scaled};
+use crate::scaling::is_safe;
+
+/// Long enough to outweigh the sums across lanes, short enough for a panel to fit the first cache.
+const BLOCK_ROWS: usize = 256;
+
+/// An origin is poor if centring cancels more than this share of a column's squares: two bits.
+const MAX_CANCELLED: f64 = 0.75;
+/// A correction gains about 16 digits, and an origin is at most 32 from the spread that matters.
+const MAX_ORIGIN_CORRECTIONS: usize = 3;
+
+pub(crate) struct Moments {
+    pub frame: Frame,
+    /// The upper triangle of the weighted, centred cross-products.
+    pub products: Matrix,
+    /// The square roots of its diagonal.
+    pub norms: Vec<f64>,
+}
+
+/// The Gram matrix of `[1, X - origin, y - origin]`, and the rows that count.
+struct Sums {
+    gram: Matrix,
+    rows: usize,
+}
+
+impl Moments {
+    /// Reads the rows once, and again only if their magnitudes are extreme or the origin is poor.
+    pub fn of(design: &Design<'_>, is_centred: bool) -> Result<Self> {
+        let mut frame = Frame {
+            is_centred,
+            features: design.features(),
+            epsilon: design.x().epsilon(),
+            maps: vec![Affine::IDENTITY; design.columns()],
+            shifts: vec![0.0; design.columns()],
+            root_scale: 1.0,
+            weight: 0.0,
+            rows: 0,
+        };
+        let mut sums = sum_about_sample(design, &mut frame, false);
+        if rescale(design, &mut frame, &sums.gram)? {
+            sums = sum_about_sample(design, &mut frame, true);
+        }
+        for _ in 0..MAX_ORIGIN_CORRECTIONS {
+            if !is_centred || !correct_origin(&mut frame, &sums.gram) {
+                break;
+            }
+            sums = sum(design, &frame, true);
+        }
+        Ok(Self::centre(frame, sums))
+    }
+
+    /// Eliminates the column of ones: the first step of a Cholesky factorisation.
+    fn centre(mut frame: Frame, Sums { mut gram, rows }: Sums) -> Self {
+        let columns = frame.maps.len();
+        (frame.weight, frame.rows) = (gram[(0, 0)], rows);
+        if frame.is_centred {
+            for j in 0..columns {
+                let total = gram[(0, 1 + j)];
+                frame.shifts[j] = total / frame.weight;
+                add_scaled(&mut gram.col_mut(1 + j)[1..=1 + j], -total, &frame.shifts);
+            }
+        }
+        let products = gram.crop((1, 1), (columns, columns));
+        let norms = (0..columns)
+            .map(|j| products[(j, j)].max(0.0).sqrt())
+            .collect();
+        Self {
+            frame,
+            products,
+            norms,
+        }
+    }
+
+    pub fn product(&self, i: usize, j: usize) -> f64 {
+        self.products[(i.min(j), i.max(j))]
+    }
+}
+
+fn sum_about_sample(design: &Design<'_>, frame: &mut Frame, is_checked: bool) -> Sums {
+    if frame.is_centred {
+        design.sample_origin(&mut frame.maps, frame.root_scale);
+    }
+    sum(design, frame, is_checked)
+}
+
+fn sum(design: &Design<'_>, frame: &Frame, is_checked: bool) -> Sums {
+    let (width, arch) = (1 + design.columns(), design.engine.arch);
+    let packing = Packing {
+        columns: None,
+        maps: &frame.maps,
+        lead: Lead::RootWeights(frame.root_scale),
+        is_checked,
+    };
+    let pass = Pass {
+        block_rows: BLOCK_ROWS,
+        // Under a cycle a value to pack, and eight products a cycle over half the matrix.
+        cycles_per_row: width + width * width / 16,
+        features: 0..design.features(),
+        engine: design.engine,
+    };
+    design.reduce(
+        pass,
+        |rows| Block::new(rows, width),
+        || Sums {
+            gram: Matrix::zeros(width, width),
+            rows: 0,
+        },
+        |block, sums, rows, upcoming| {
+            design.pack(block, rows, &packing);
+            add_gram(arch, block, &mut sums.gram, upcoming);
+            sums.rows += if design.is_weighted() {
+                vectorized(
+                    arch,
+                    #[inline(always)]
+                    || block.col(0).iter().filter(|&&root| root > 0.0).count(),
+                )
+            } else {
+                block.rows()
+            };
+        },
+        |mut sums, other| {
+            for j in 0..width {
+                add_scaled(&mut sums.gram.col_mut(j)[..=j], 1.0, other.gram.col(j));
+            }
+            sums.rows += other.rows;
+            sums
+        },
+    )
+}
+
+/// Looks closer where the Gram matrix shows bad or extreme input, and says whether to sum again.
+///
+/// NaN, infinity and negative weights all reach its diagonal, so good input needs no other check.
+fn rescale(design: &Design<'_>, frame: &mut Frame, gram: &Matrix) -> Result<bool> {
+    let weight = gram[(0, 0)];
+    let is_weight_safe = is_safe(weight.sqrt());
+    let magnitude =
+        |j: usize| (gram[(1 + j, 1 + j)] / weight + frame.maps[j].origin.powi(2)).sqrt();
+    let suspects: Vec<usize> = (0..design.columns())
+        .filter(|&j| !is_weight_safe || !is_safe(magnitude(j)))
+        .collect();
+    if is_weight_safe && suspects.is_empty() {
+        return Ok(false);
+    }
+    let scales = design.safe_scales(&suspects)?;
+    let are_zero_columns = is_weight_safe
+        && suspects
+            .iter()
+            .zip(&scales.columns)
+            .all(|(&j, &scale)| scale == 1.0 && magnitude(j) == 0.0);
+    if are_zero_columns {
+        return Ok(false);
+    }
+    frame.root_scale = scales.root;
+    for (j, scale) in suspects.into_iter().zip(scales.columns) {
+        frame.maps[j].scale = scale;
+    }
+    Ok(true)
+}
+
+/// If any origin is poor, moves them all to the mean, and says whether that changed one.
+fn correct_origin(frame: &mut Frame, gram: &Matrix) -> bool {
+    let shift = |j: usize| gram[(0, 1 + j)] / gram[(0, 0)];
+    let is_poor = |(j, map): (usize, &Affine)| {
+        shift(j) * gram[(0, 1 + j)] > MAX_CANCELLED * gram[(1 + j, 1 + j)]
+            && map.origin + shift(j) != map.origin
+    };
+    let any_poor = frame.maps.iter().enumerate().any(is_poor);
+    if any_poor {
+        frame
+            .maps
+            .iter_mut()
+            .enumerate()
+            .for_each(|(j, map)| map.origin += shift(j));
+    }
+    any_poor
+}

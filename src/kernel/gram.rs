@@ -1,0 +1,137 @@
+//! The Gram matrix of a block: the hot loop of a fit.
+//!
+//! A panel of columns stays in the first cache while the columns before it stream past, a strip at
+//! a time. Each pair has a vector of partial sums in a register.
+
+use pulp::{Arch, Simd, WithSimd};
+
+use super::block::Block;
+use super::lanes::{Lanes, unrolled};
+use super::prefetch::Prefetch;
+use crate::matrix::Matrix;
+
+/// Columns that stream past every panel before the next ones do, so that they stay in the second
+/// cache. A multiple of every panel and strip width.
+const CACHED_COLUMNS: usize = 120;
+
+/// A strip that ends a row of tiles. Narrower ones would wait on the latency of their sums.
+const NARROW_STRIP: usize = 2;
+
+/// Adds `blockᵀ block` to the upper triangle of `gram`.
+pub(crate) fn add_gram(arch: Arch, block: &Block, gram: &mut Matrix, upcoming: &mut Prefetch) {
+    arch.dispatch(Gram {
+        block,
+        gram,
+        upcoming,
+    });
+}
+
+struct Gram<'a> {
+    block: &'a Block,
+    gram: &'a mut Matrix,
+    upcoming: &'a mut Prefetch,
+}
+
+impl WithSimd for Gram<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        // The largest tiles whose sums and operands all fit in registers.
+        if S::REGISTER_COUNT >= 32 {
+            self.tiles::<S, 6, 4>(simd);
+        } else {
+            self.tiles::<S, 4, 3>(simd);
+        }
+    }
+}
+
+impl Gram<'_> {
+    #[inline(always)]
+    fn tiles<S: Simd, const PANEL: usize, const STRIP: usize>(mut self, simd: S) {
+        let cols = self.block.cols();
+        self.upcoming.pace(cols * (cols + 1) / (2 * PANEL * STRIP));
+
+        // The odd columns come first, where no strip lies before them.
+        let odd = cols % PANEL;
+        if odd > 0 {
+            self.tile::<S, PANEL, PANEL, true>(simd, 0, 0, odd);
+        }
+        for start in (0..cols).step_by(CACHED_COLUMNS) {
+            for panel in (start + odd..cols).step_by(PANEL) {
+                if panel < start + CACHED_COLUMNS {
+                    self.tile::<S, PANEL, PANEL, true>(simd, panel, panel, PANEL);
+                }
+                let (mut strip, end) = (start, panel.min(start + CACHED_COLUMNS));
+                while strip < end {
+                    let left = end - strip;
+                    if left >= STRIP && left != 2 * NARROW_STRIP || left == STRIP {
+                        self.tile::<S, PANEL, STRIP, false>(simd, panel, strip, STRIP);
+                        strip += STRIP;
+                    } else {
+                        self.tile::<S, PANEL, NARROW_STRIP, false>(
+                            simd,
+                            panel,
+                            strip,
+                            left.min(NARROW_STRIP),
+                        );
+                        strip += NARROW_STRIP;
+                    }
+                }
+            }
+        }
+    }
+
+    /// Adds the products of a panel with the first `width` columns of a strip. On the `DIAGONAL`
+    /// the two are the same columns. A short strip repeats its last column, and drops those sums.
+    #[inline(always)]
+    fn tile<S: Simd, const PANEL: usize, const STRIP: usize, const DIAGONAL: bool>(
+        &mut self,
+        simd: S,
+        panel: usize,
+        strip: usize,
+        width: usize,
+    ) {
+        self.upcoming.step();
+        let block = self.block;
+        let groups = block.vectors::<S>(0).len();
+        let panel_width = if DIAGONAL { width } else { PANEL };
+        let panel_columns: [_; PANEL] = unrolled(
+            #[inline(always)]
+            |j| &block.vectors::<S>(panel + j.min(panel_width - 1))[..groups],
+        );
+        let strip_columns: [_; STRIP] = unrolled(
+            #[inline(always)]
+            |i| &block.vectors::<S>(strip + i.min(width - 1))[..groups],
+        );
+
+        let mut sums = [[Lanes::splat(simd, 0.0); STRIP]; PANEL];
+        for group in 0..groups {
+            let left: [_; STRIP] = unrolled(
+                #[inline(always)]
+                |i| Lanes(simd, strip_columns[i][group]),
+            );
+            for j in 0..PANEL {
+                let right = if DIAGONAL {
+                    left[j]
+                } else {
+                    Lanes(simd, panel_columns[j][group])
+                };
+                for i in 0..if DIAGONAL { j + 1 } else { STRIP } {
+                    sums[j][i] = left[i].mul_add(right, sums[j][i]);
+                }
+            }
+        }
+
+        for (j, sums) in sums.iter().enumerate() {
+            if j < panel_width {
+                let entries = &mut self.gram.col_mut(panel + j)[strip..][..width];
+                for (i, sum) in sums.iter().enumerate() {
+                    if i < width && (!DIAGONAL || i <= j) {
+                        entries[i] += sum.sum();
+                    }
+                }
+            }
+        }
+    }
+}

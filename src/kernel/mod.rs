@@ -1,0 +1,24 @@
+//! SIMD and threads: the loops that touch every value.
+//!
+//! Vector lanes always run across rows. Each kernel is written once over [`pulp::Simd`] and chosen
+//! for the CPU at run time.
+
+mod block;
+mod double;
+mod gram;
+mod lanes;
+mod predict;
+mod prefetch;
+mod read;
+mod residual;
+mod threads;
+
+pub(crate) use block::{Affine, Block, Source};
+pub(crate) use double::Double;
+pub(crate) use gram::add_gram;
+pub(crate) use lanes::{MAX_LANES, vectorized};
+pub(crate) use predict::{Term, predict_rows};
+pub(crate) use prefetch::Prefetch;
+pub use read::Values;
+pub(crate) use residual::{Plane, ResidualSums, add_residual_sums};
+pub use threads::Engine;

@@ -1,0 +1,100 @@
+//! A matrix times a vector, straight from the user's array.
+
+use std::ops::Range;
+
+use pulp::{Arch, Simd, WithSimd};
+
+use super::lanes::{Lanes, MAX_LANES, Real, unrolled};
+use super::prefetch::Prefetch;
+use super::read::{STRIP_COLUMNS, Sink, Values, read};
+
+/// One column's share of a prediction: `(x - anchor) * slope`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Term<T = f64> {
+    pub anchor: T,
+    pub slope: T,
+}
+
+impl<T: Real> Term<T> {
+    /// Nothing is fused and terms are added in order, so a prediction has the same bits on every
+    /// CPU, in every layout, alone or in a batch.
+    #[inline(always)]
+    pub fn add_to(self, sum: T, x: T) -> T {
+        sum + (x - self.anchor) * self.slope
+    }
+}
+
+/// Writes `level` plus the terms of each of `rows` to `out`, which must hold whole vectors.
+pub(crate) fn predict_rows(
+    arch: Arch,
+    x: &Values<'_>,
+    rows: Range<usize>,
+    (level, terms): (f64, &[Term]),
+    out: &mut [f64],
+    upcoming: &mut Prefetch,
+) {
+    let out = &mut out[..rows.len().next_multiple_of(MAX_LANES)];
+    arch.dispatch(Predict {
+        x,
+        rows,
+        level,
+        terms,
+        out,
+        upcoming,
+    });
+}
+
+struct Predict<'a, 'v> {
+    x: &'a Values<'v>,
+    rows: Range<usize>,
+    level: f64,
+    terms: &'a [Term],
+    out: &'a mut [f64],
+    upcoming: &'a mut Prefetch,
+}
+
+impl WithSimd for Predict<'_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(mut self, simd: S) {
+        self.upcoming.pace(self.terms.len().div_ceil(STRIP_COLUMNS));
+        self.out.fill(self.level);
+        read(
+            simd,
+            self.x,
+            self.rows.clone(),
+            0..self.terms.len(),
+            &mut self,
+        );
+    }
+}
+
+impl<S: Simd> Sink<S> for Predict<'_, '_> {
+    #[inline(always)]
+    fn strip<const N: usize>(
+        &mut self,
+        simd: S,
+        column: usize,
+        groups: Range<usize>,
+        load: impl Fn(usize) -> [Lanes<S>; N],
+    ) {
+        self.upcoming.step();
+        let terms = &self.terms[column..][..N];
+        let terms: [_; N] = unrolled(
+            #[inline(always)]
+            |j| Term {
+                anchor: Lanes::splat(simd, terms[j].anchor),
+                slope: Lanes::splat(simd, terms[j].slope),
+            },
+        );
+        let sums = &mut S::as_mut_simd_f64s(self.out).0[..groups.end];
+        for group in groups {
+            let (values, mut sum) = (load(group), Lanes(simd, sums[group]));
+            for j in 0..N {
+                sum = terms[j].add_to(sum, values[j]);
+            }
+            sums[group] = sum.1;
+        }
+    }
+}

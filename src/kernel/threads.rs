@@ -1,0 +1,115 @@
+//! Work shared among threads, with results that do not depend on how many there are.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use pulp::Arch;
+
+/// The work, in rough CPU cycles, that pays for waking one more thread.
+const CYCLES_PER_THREAD: usize = 150_000;
+
+/// The instruction set and the threads that a call may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Engine {
+    pub(crate) arch: Arch,
+    max_threads: usize,
+}
+
+impl Engine {
+    /// The best instruction set, and up to `max_threads` of rayon's current pool.
+    pub(crate) fn new(max_threads: Option<usize>) -> Self {
+        Self {
+            arch: Arch::new(),
+            max_threads: max_threads.unwrap_or(usize::MAX),
+        }
+    }
+
+    pub(crate) fn serial(self) -> Self {
+        Self {
+            max_threads: 1,
+            ..self
+        }
+    }
+
+    fn threads(self, tasks: usize, cycles: usize) -> usize {
+        match self.max_threads.min(tasks).min(cycles / CYCLES_PER_THREAD) {
+            // Small calls never touch rayon, which would start its pool.
+            0 | 1 => 1,
+            wanted => wanted.min(rayon::current_num_threads()),
+        }
+    }
+
+    /// Runs every task, in any order. Each thread has its own `scratch`.
+    pub(crate) fn for_each<T, W>(
+        self,
+        cycles: usize,
+        tasks: impl ExactSizeIterator<Item = T> + Send,
+        scratch: impl Fn() -> W + Sync,
+        run: impl Fn(&mut W, T) + Sync,
+    ) {
+        let threads = self.threads(tasks.len(), cycles);
+        if threads == 1 {
+            let mut scratch = scratch();
+            return tasks.for_each(|task| run(&mut scratch, task));
+        }
+        let queue = Mutex::new(tasks);
+        let work = || {
+            let mut scratch = scratch();
+            for task in std::iter::from_fn(|| lock(&queue).next()) {
+                run(&mut scratch, task);
+            }
+        };
+        // The caller works too, so nothing waits while a sleeping thread wakes.
+        rayon::in_place_scope(|scope| {
+            for _ in 1..threads {
+                scope.spawn(|_| work());
+            }
+            work();
+        });
+    }
+
+    /// Merges the results of `leaves` tasks, a power of two, in a balanced tree.
+    ///
+    /// Whoever finishes second of two siblings merges them, so few results wait at any time, and
+    /// the tree is the same for any number of threads.
+    pub(crate) fn reduce<T: Send, W>(
+        self,
+        cycles: usize,
+        leaves: usize,
+        scratch: impl Fn() -> W + Sync,
+        leaf: impl Fn(&mut W, usize) -> T + Sync,
+        merge: impl Fn(T, T) -> T + Sync,
+    ) -> T {
+        const ROOT: usize = 1;
+        debug_assert!(leaves.is_power_of_two());
+        if leaves == 1 {
+            return leaf(&mut scratch(), 0);
+        }
+        // Nodes are numbered as in a binary heap.
+        let waiting = Mutex::new(HashMap::new());
+        self.for_each(cycles, 0..leaves, scratch, |scratch, index| {
+            let (mut node, mut result) = (leaves + index, leaf(scratch, index));
+            loop {
+                let mut waiting = lock(&waiting);
+                let Some(sibling) = waiting.remove(&(node ^ 1)) else {
+                    waiting.insert(node, result);
+                    return;
+                };
+                drop(waiting);
+                result = if node % 2 == 0 {
+                    merge(result, sibling)
+                } else {
+                    merge(sibling, result)
+                };
+                node /= 2;
+            }
+        });
+        lock(&waiting)
+            .remove(&ROOT)
+            .expect("the last leaf to finish climbs to the root")
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

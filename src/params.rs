@@ -1,0 +1,232 @@
+//! The builder, and fitting with its settings.
+
+use std::sync::Arc;
+
+use ndarray::{ArrayRef, ArrayRef1};
+
+use crate::design::{Design, check_size};
+use crate::error::{Error, Result};
+use crate::float::{FeatureDim, Float, values};
+use crate::kernel::{Engine, Values};
+use crate::model::LinearRegression;
+use crate::solve::{Problem, Solution, Solver, Workspace, solve};
+
+/// The settings of a fit, from [`LinearRegression::builder`].
+///
+/// Each setter takes and returns `self`, and has a getter named `get_…`. Fitting only borrows the
+/// settings, so one value can fit any number of models, of either float type.
+///
+/// ```
+/// use ndarray_ols::{LinearRegression, ndarray::array};
+///
+/// let through_origin = LinearRegression::builder().fit_intercept(false);
+/// let model = through_origin.fit(&array![1.0, 2.0, 3.0], &array![2.0, 4.0, 6.0])?;
+/// assert_eq!(model.to_string(), "y = 2x");
+/// # Ok::<(), ndarray_ols::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Params {
+    pub(crate) problem: Problem,
+    copy_x: bool,
+    n_jobs: Option<usize>,
+    feature_names: Option<Arc<[String]>>,
+}
+
+impl Default for Params {
+    fn default() -> Self {
+        Self {
+            problem: Problem {
+                fit_intercept: true,
+                normalize: false,
+                solver: Solver::Auto,
+            },
+            copy_x: true,
+            n_jobs: None,
+            feature_names: None,
+        }
+    }
+}
+
+impl Params {
+    /// Whether to fit an intercept (the default) or a plane through the origin.
+    #[must_use]
+    pub fn fit_intercept(mut self, fit_intercept: bool) -> Self {
+        self.problem.fit_intercept = fit_intercept;
+        self
+    }
+
+    /// Whether norms of slopes are taken on columns that are centred and divided by their
+    /// weighted Euclidean norm. Off by default; slopes are reported in your units either way.
+    ///
+    /// It changes only what a norm decides, such as the choice among dependent columns, and
+    /// nothing without an intercept. Accuracy never needs it.
+    #[must_use]
+    pub fn normalize(mut self, normalize: bool) -> Self {
+        self.problem.normalize = normalize;
+        self
+    }
+
+    /// Whether [`fit_mut`](Self::fit_mut) must leave `x` as it is (the default).
+    #[must_use]
+    pub fn copy_x(mut self, copy_x: bool) -> Self {
+        self.copy_x = copy_x;
+        self
+    }
+
+    /// How to factorise the design. The default, [`Solver::Auto`], is both safe and fast.
+    #[must_use]
+    pub fn solver(mut self, solver: Solver) -> Self {
+        self.problem.solver = solver;
+        self
+    }
+
+    /// The most threads that fitting and predicting may use, at least 1. They come from rayon's
+    /// current pool, and by default all of it may be used. The count changes no bit of a result.
+    ///
+    /// A threaded LAPACK has threads of its own, which it uses from about 64 features on.
+    #[must_use]
+    pub fn n_jobs(mut self, n_jobs: usize) -> Self {
+        self.n_jobs = Some(n_jobs);
+        self
+    }
+
+    /// A name for each column of `x`, to print in place of `x0`, `x1` and so on.
+    #[must_use]
+    pub fn feature_names(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.feature_names = Some(
+            names
+                .into_iter()
+                .map(|name| name.as_ref().to_owned())
+                .collect(),
+        );
+        self
+    }
+
+    /// The setting of [`fit_intercept`](Self::fit_intercept).
+    pub fn get_fit_intercept(&self) -> bool {
+        self.problem.fit_intercept
+    }
+
+    /// The setting of [`normalize`](Self::normalize).
+    pub fn get_normalize(&self) -> bool {
+        self.problem.normalize
+    }
+
+    /// The setting of [`copy_x`](Self::copy_x).
+    pub fn get_copy_x(&self) -> bool {
+        self.copy_x
+    }
+
+    /// The setting of [`solver`](Self::solver).
+    pub fn get_solver(&self) -> Solver {
+        self.problem.solver
+    }
+
+    /// The setting of [`n_jobs`](Self::n_jobs), if there is one.
+    pub fn get_n_jobs(&self) -> Option<usize> {
+        self.n_jobs
+    }
+
+    /// The setting of [`feature_names`](Self::feature_names), if there is one.
+    pub fn get_feature_names(&self) -> Option<&[String]> {
+        self.feature_names.as_deref()
+    }
+
+    /// Fits `y` to the rows of `x` by least squares. A 1-D `x` is one feature.
+    ///
+    /// Dependent columns, or more columns than rows, give the slopes of least norm.
+    ///
+    /// # Errors
+    /// - [`Error::LengthMismatch`], [`Error::NoRows`] or [`Error::NonFinite`] for such input.
+    /// - [`Error::TooLarge`] past the size limit.
+    /// - [`Error::Overflow`] if a coefficient does not fit `F`.
+    /// - [`Error::IllConditioned`] if [`Solver::Cholesky`] was asked for and cannot be accurate.
+    /// - [`Error::InvalidParameter`] for a setting out of range, or the wrong number of names.
+    pub fn fit<F: Float, D: FeatureDim>(
+        &self,
+        x: &ArrayRef<F, D>,
+        y: &ArrayRef1<F>,
+    ) -> Result<LinearRegression<F>> {
+        LinearRegression::new(self, self.solve(values(x), values(y), None)?)
+    }
+
+    /// Fits with a weight on each row's squared residual. A weight of 2 counts a row twice in the
+    /// coefficients, and a weight of 0 drops it.
+    ///
+    /// # Errors
+    /// Those of [`fit`](Self::fit), [`Error::NegativeWeight`] and [`Error::ZeroTotalWeight`].
+    pub fn fit_weighted<F: Float, D: FeatureDim>(
+        &self,
+        x: &ArrayRef<F, D>,
+        y: &ArrayRef1<F>,
+        weights: &ArrayRef1<F>,
+    ) -> Result<LinearRegression<F>> {
+        LinearRegression::new(
+            self,
+            self.solve(values(x), values(y), Some(values(weights)))?,
+        )
+    }
+
+    /// Like [`fit`](Self::fit), but with [`copy_x(false)`](Self::copy_x) it may use `x` as its
+    /// workspace and leave its contents unspecified.
+    ///
+    /// That saves a copy of an `f64` matrix with more columns than rows; no other fit makes one.
+    /// Input that is refused stays untouched.
+    ///
+    /// # Errors
+    /// Those of [`fit`](Self::fit).
+    pub fn fit_mut<F: Float, D: FeatureDim>(
+        &self,
+        x: &mut ArrayRef<F, D>,
+        y: &ArrayRef1<F>,
+    ) -> Result<LinearRegression<F>> {
+        let design = self.design(values(x), values(y), None)?;
+        if self.copy_x || !design.is_wide() {
+            return self.fit(x, y);
+        }
+        let workspace = Workspace::new(&design, &self.problem)?;
+        let solution = match F::workspace(D::columns_mut(x)) {
+            Some(x) => workspace.solve_in_place(x, &self.problem),
+            None => workspace.solve_on_copy(&values(x), &self.problem),
+        };
+        LinearRegression::new(self, solution?)
+    }
+
+    pub(crate) fn engine(&self) -> Engine {
+        Engine::new(self.n_jobs)
+    }
+
+    /// Checks the settings against data of this shape.
+    pub(crate) fn check(&self, x_shape: (usize, usize)) -> Result<()> {
+        if self.n_jobs == Some(0) {
+            return Err(Error::invalid("n_jobs", 0, "at least 1"));
+        }
+        if let Some(names) = self
+            .get_feature_names()
+            .filter(|names| names.len() != x_shape.1)
+        {
+            let requirement = format!("{}, one for each column of x", x_shape.1);
+            return Err(Error::invalid(
+                "the number of feature_names",
+                names.len(),
+                requirement,
+            ));
+        }
+        check_size(x_shape)
+    }
+
+    pub(crate) fn design<'a, 'x: 'a, 'y: 'a, 'w: 'a>(
+        &self,
+        x: Values<'x>,
+        y: Values<'y>,
+        weights: Option<Values<'w>>,
+    ) -> Result<Design<'a>> {
+        let design = Design::new(x, y, weights, self.engine())?;
+        self.check(x.shape())?;
+        Ok(design)
+    }
+
+    fn solve(&self, x: Values<'_>, y: Values<'_>, weights: Option<Values<'_>>) -> Result<Solution> {
+        solve(&self.design(x, y, weights)?, &self.problem)
+    }
+}

@@ -1,0 +1,150 @@
+//! The dropped features, written in terms of the kept ones.
+//!
+//! A term that is only rounding must be exactly zero. The least-norm fit compares slopes in the
+//! user's units, where `1e-16` of revenue can outweigh the whole of an interest rate.
+
+use super::refine::refine;
+use super::{Projection, Route};
+use crate::design::Design;
+use crate::factor::Frame;
+use crate::matrix::{Matrix, largest};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Dependence {
+    /// The dropped features regressed on the kept ones that they involve.
+    pub terms: Projection,
+    /// On the relative error of the terms.
+    pub error_bound: f64,
+}
+
+/// Terms from a factor alone err by at most this times its design's condition number.
+const UNREFINED_ERROR: f64 = 64.0 * f64::EPSILON;
+
+impl Dependence {
+    pub(super) fn new(
+        factor: &Matrix,
+        frame: &Frame,
+        norms: &[f64],
+        kept: &[usize],
+        dropped: Vec<usize>,
+    ) -> Self {
+        let on_all = Projection::new(factor, norms, kept.to_vec(), &dropped);
+        let allowances = allowances(&on_all, frame, norms);
+
+        // A feature is involved if the other kept ones cannot stand in for it.
+        let inverse_distances = on_all.r.invert_upper().row_norms();
+        let is_involved = |&i: &usize| {
+            allowances.iter().enumerate().any(|(d, allowance)| {
+                on_all.slopes[(i, d)].abs() > allowance * inverse_distances[i]
+            })
+        };
+        let involved: Vec<usize> = (0..kept.len())
+            .filter(is_involved)
+            .map(|i| kept[i])
+            .collect();
+
+        let mut terms = on_all;
+        if involved.len() < kept.len() {
+            // Nearly parallel features can each stand in for the other, but not both be left out.
+            let on_involved = Projection::new(factor, norms, involved, &dropped);
+            let slack = (kept.len() as f64).sqrt();
+            let is_as_good = |d: usize| {
+                on_involved.residual_norms[d] <= terms.residual_norms[d] + slack * allowances[d]
+            };
+            if (0..dropped.len()).all(is_as_good) {
+                terms = on_involved;
+            }
+        }
+        Self {
+            error_bound: UNREFINED_ERROR * terms.spectrum.condition().sqrt(),
+            terms,
+        }
+    }
+
+    /// Makes the terms, and the lengths of what they leave over, exact for the rows.
+    pub(super) fn refine(
+        &mut self,
+        design: &Design<'_>,
+        frame: &Frame,
+        norms: &[f64],
+        route: Route,
+    ) {
+        let mut estimates = self.terms.estimates(frame, norms, route);
+        refine(design, frame, norms, &self.terms, route, &mut estimates);
+        for (d, estimate) in estimates.iter().enumerate() {
+            for (term, refined) in self
+                .terms
+                .slopes
+                .col_mut(d)
+                .iter_mut()
+                .zip(&estimate.plane.slopes)
+            {
+                *term = refined.value();
+            }
+            self.terms.residual_norms[d] = estimate.rss.sqrt();
+        }
+        self.error_bound = largest(estimates.iter().map(|estimate| estimate.error_bound));
+    }
+
+    /// Zeroes every term that adds no more than rounding to its feature.
+    pub(super) fn forget_noise(&mut self, frame: &Frame, norms: &[f64]) {
+        let Projection {
+            columns,
+            targets,
+            slopes,
+            ..
+        } = &mut self.terms;
+        for (d, &dropped) in targets.iter().enumerate() {
+            let terms = slopes.col_mut(d);
+            let largest_term = largest(
+                terms
+                    .iter()
+                    .zip(&*columns)
+                    .map(|(term, &j)| term * norms[j]),
+            );
+            let allowance =
+                allowance(terms, columns, dropped, frame, norms).min(largest_term / 2.0);
+            for (term, &j) in terms.iter_mut().zip(&*columns) {
+                if term.abs() * norms[j] <= allowance {
+                    *term = 0.0;
+                }
+            }
+        }
+    }
+
+    /// Whether the rank rule is sure to drop as many directions as there are dropped features.
+    pub(super) fn is_within_noise(&self, frame: &Frame, norms: &[f64]) -> bool {
+        let allowances = allowances(&self.terms, frame, norms);
+        self.terms
+            .residual_norms
+            .iter()
+            .zip(allowances)
+            .map(|(left, allowance)| (left / allowance).powi(2))
+            .sum::<f64>()
+            <= 1.0
+    }
+}
+
+/// How far rounding can put a dropped feature from its combination of `columns`.
+fn allowance(
+    terms: &[f64],
+    columns: &[usize],
+    dropped: usize,
+    frame: &Frame,
+    norms: &[f64],
+) -> f64 {
+    let noise = |j: usize| frame.noise(j, norms[j]);
+    let from_terms: f64 = terms
+        .iter()
+        .zip(columns)
+        .map(|(term, &j)| (term * noise(j)).powi(2))
+        .sum();
+    (noise(dropped).powi(2) + from_terms).sqrt()
+}
+
+fn allowances(terms: &Projection, frame: &Frame, norms: &[f64]) -> Vec<f64> {
+    let of = |(d, &dropped): (usize, &usize)| {
+        allowance(terms.slopes.col(d), &terms.columns, dropped, frame, norms)
+    };
+    terms.targets.iter().enumerate().map(of).collect()
+}

@@ -1,0 +1,123 @@
+//! One target's coefficients, with a bound on their error.
+//!
+//! Below, `k` is the condition number of the normal equations, `w` the slopes on columns of unit
+//! length, and `ρ = ‖y‖ / ‖w‖`. The constants are empirical; the tests hold them to exact answers.
+
+use super::{Projection, Solver};
+use crate::factor::Frame;
+use crate::kernel::{Double, Plane};
+
+/// Cholesky alone errs by at most this times `ε (k + √k ρ)`.
+const CHOLESKY_ERROR: f64 = 8.0 * f64::EPSILON;
+/// QR alone errs by at most this times `ε √k (1 + ρ + √k ‖r‖ / ‖w‖)`.
+const QR_ERROR: f64 = 32.0 * f64::EPSILON;
+
+/// One pass is enough while `k + √k ρ` is at most this, which leaves twelve digits or more...
+const MAX_UNREFINED_GROWTH: f64 = 1e3;
+/// ...and the total sum of squares is at most this many residual ones, which leaves as many there.
+const MAX_UNREFINED_CANCELLATION: f64 = 1e4;
+
+/// How a factor was made, which decides how far it can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Route {
+    Cholesky,
+    Qr,
+}
+
+impl Route {
+    pub fn solver(self) -> Solver {
+        match self {
+            Self::Cholesky => Solver::Cholesky,
+            Self::Qr => Solver::Qr,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Estimate {
+    /// The target's column.
+    pub target: usize,
+    pub plane: Plane,
+    pub rss: f64,
+    /// On `‖w - exact‖ / ‖w‖`.
+    pub error_bound: f64,
+    pub needs_refinement: bool,
+    pub refinement_steps: usize,
+}
+
+impl Estimate {
+    pub(super) fn new(
+        projection: &Projection,
+        index: usize,
+        frame: &Frame,
+        norms: &[f64],
+        route: Route,
+    ) -> Self {
+        let (target, residual) = (projection.targets[index], projection.residual_norms[index]);
+        let slopes = projection.slopes.col(index).iter().copied();
+        let plane = Plane::through_mean(frame, target, projection.columns.iter().copied(), slopes);
+
+        let (k, total) = (projection.spectrum.condition(), norms[target]);
+        // With nothing to explain, or nothing to explain it with, the slopes are exact.
+        let is_exact = total == 0.0 || projection.columns.is_empty();
+        let size = plane.size(projection.columns.iter().copied(), norms);
+        let growth = k + k.sqrt() * total / size;
+        let error_bound = match route {
+            _ if is_exact => 0.0,
+            Route::Cholesky => CHOLESKY_ERROR * growth,
+            Route::Qr => QR_ERROR * k.sqrt() * (1.0 + (total + k.sqrt() * residual) / size),
+        };
+        let rss = residual * residual;
+        let is_easy =
+            growth <= MAX_UNREFINED_GROWTH && total * total <= MAX_UNREFINED_CANCELLATION * rss;
+        Self {
+            target,
+            plane,
+            rss,
+            error_bound,
+            needs_refinement: !is_exact && !is_easy,
+            refinement_steps: 0,
+        }
+    }
+
+    /// Turns slopes for `columns` into slopes for all the features, with zeros for the others.
+    pub(super) fn spread(&mut self, columns: &[usize], features: usize) {
+        if columns.len() < features {
+            let mut slopes = vec![Double::default(); features];
+            columns
+                .iter()
+                .zip(&self.plane.slopes)
+                .for_each(|(&j, &slope)| slopes[j] = slope);
+            self.plane.slopes = slopes;
+        }
+    }
+}
+
+impl Plane {
+    /// The plane with these slopes on `columns` that passes through the mean of the rows.
+    pub(super) fn through_mean(
+        frame: &Frame,
+        target: usize,
+        columns: impl Iterator<Item = usize>,
+        slopes: impl Iterator<Item = f64>,
+    ) -> Self {
+        let slopes: Vec<Double> = slopes.map(Double::from).collect();
+        let rise: f64 = columns
+            .zip(&slopes)
+            .map(|(j, slope)| frame.shifts[j] * slope.hi)
+            .sum();
+        Self {
+            level: (frame.shifts[target] - rise).into(),
+            slopes,
+        }
+    }
+
+    /// `‖w‖`, for slopes on `columns`.
+    pub(crate) fn size(&self, columns: impl Iterator<Item = usize>, norms: &[f64]) -> f64 {
+        columns
+            .zip(&self.slopes)
+            .map(|(j, slope)| (slope.hi * norms[j]).powi(2))
+            .sum::<f64>()
+            .sqrt()
+    }
+}
