@@ -18,7 +18,8 @@ mod system {
   Debian, Ubuntu:  sudo apt-get install libopenblas-dev pkg-config
   Fedora:          sudo dnf install openblas-devel lapack-devel pkgconf
   Arch:            sudo pacman -S openblas pkgconf
-If it is in an unusual place, add the directory of its .pc file to PKG_CONFIG_PATH.
+If it is in an unusual place, add the directory of its .pc file to PKG_CONFIG_PATH;
+`cargo build -vv` shows what pkg-config said.
 To link a LAPACK of your own instead, turn the feature `link-system` off:
   ndarray-ols = { version = "0.1", default-features = false, features = ["lapack"] }"#;
 
@@ -32,20 +33,16 @@ To link a LAPACK of your own instead, turn the feature `link-system` off:
             println!("cargo::rustc-link-lib=framework=Accelerate");
             return;
         }
-        let mut failures = Vec::new();
         for library in LIBRARIES {
             match pkg_config::probe_library(library) {
                 Ok(_) => return,
-                Err(failure) => failures.push(failure),
+                Err(failure) => eprintln!("{failure}"),
             }
         }
-        // Cargo shows the `error` lines first and this detail below them.
-        for failure in failures {
-            eprintln!("{failure}");
-        }
+        // These lines fail the build. A panic would too, but Cargo would then bury the advice
+        // under everything that this script printed.
         for line in ADVICE.lines() {
             println!("cargo::error={line}");
         }
-        std::process::exit(1);
     }
 }
