@@ -123,6 +123,16 @@ pub enum Error {
         requirement: String,
     },
 
+    /// A file could not be written.
+    #[cfg(feature = "plot")]
+    #[error("cannot write {}: {cause}", path.display())]
+    Write {
+        /// The file.
+        path: std::path::PathBuf,
+        /// What the operating system reported.
+        cause: std::io::Error,
+    },
+
     /// A factorisation failed, which valid input is not known to cause.
     #[error("the {step} failed")]
     Factorization {
@@ -155,6 +165,9 @@ pub enum Quantity {
     Intercept,
     /// The prediction for this row.
     Prediction(usize),
+    /// The fitted line or plane at the edge of a plot.
+    #[cfg(feature = "plot")]
+    PlottedFit,
     /// The score.
     Score,
 }
@@ -165,6 +178,8 @@ impl fmt::Display for Quantity {
             Self::Slope(column) => write!(f, "the slope of column {column}"),
             Self::Intercept => f.write_str("the intercept"),
             Self::Prediction(row) => write!(f, "the prediction for row {row}"),
+            #[cfg(feature = "plot")]
+            Self::PlottedFit => f.write_str("the fit at the edge of the plot"),
             Self::Score => f.write_str("the score"),
         }
     }

@@ -28,6 +28,8 @@ mod lapack;
 mod matrix;
 mod model;
 mod params;
+#[cfg(feature = "plot")]
+pub mod plot;
 mod predictor;
 mod report;
 mod scaling;

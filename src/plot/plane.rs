@@ -1,0 +1,188 @@
+//! Points and a plane on three axes.
+
+use plotters::coord::cartesian::Cartesian3d;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::axis::Axis;
+use super::check_heights;
+use super::page::{self, Area, Drawn, FIT_COLOUR, GRID_COLOUR, INK, LABEL_FONT, TICK_FONT};
+use crate::Result;
+
+// The view, in radians, and the box in pixels: along the first feature, upwards, along the second.
+const YAW: f64 = -0.65;
+const PITCH: f64 = 0.33;
+const BOX_SIZE: (i32, i32, i32) = (380, 290, 380);
+/// Pixels by which the box is raised, to leave room for the labels under it.
+const BOX_LIFT: i32 = 8;
+const TICK_LENGTH: i32 = 5;
+/// Pixels from an edge to its tick labels.
+const TICK_GAP: i32 = 13;
+/// Pixels from a floor edge down to its name, which clears the tick labels.
+const NAME_DROP: i32 = 54;
+/// Pixels from the vertical edge to its name, apart from the tick labels.
+const NAME_GAP: i32 = 32;
+/// The cells along each side of the mesh that shows the plane's tilt.
+const MESH_CELLS: u8 = 8;
+const PLANE_OPACITY: f64 = 0.25;
+
+type Chart3d<'a, 'svg> = ChartContext<'a, SVGBackend<'svg>, Cartesian3d<Axis, Axis, Axis>>;
+
+#[derive(Clone, Debug)]
+pub(super) struct PlaneChart {
+    /// The two features and the target of each row.
+    points: Vec<[f64; 3]>,
+    plane: Plane,
+    axes: [Axis; 3],
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Plane {
+    slopes: [f64; 2],
+    intercept: f64,
+}
+
+impl Plane {
+    fn height(&self, x0: f64, x1: f64) -> f64 {
+        self.slopes[0].mul_add(x0, self.slopes[1].mul_add(x1, self.intercept))
+    }
+}
+
+impl PlaneChart {
+    pub fn new(points: Vec<[f64; 3]>, slopes: [f64; 2], intercept: f64) -> Result<Self> {
+        let plane = Plane { slopes, intercept };
+        // Each axis runs so that the plane rises away from the viewer. Then it is never seen
+        // edge-on, and the points in front of it are exactly those above it.
+        let first = Axis::covering(points.iter().map(|p| p[0])).reversed_if(slopes[0] < 0.0);
+        let second = Axis::covering(points.iter().map(|p| p[1])).reversed_if(slopes[1] >= 0.0);
+
+        let corners = first
+            .ends()
+            .map(|x0| second.ends().map(|x1| plane.height(x0, x1)));
+        let corners = corners.as_flattened();
+        check_heights(corners)?;
+        let target = Axis::covering(points.iter().map(|p| p[2]).chain(corners.iter().copied()));
+        Ok(Self {
+            points,
+            plane,
+            axes: [first, second, target],
+        })
+    }
+
+    pub fn draw(&self, area: &Area, labels: &[String; 3]) -> Drawn {
+        let [first, second, target] = self.axes;
+        // The vertical axis is the second one in plotters.
+        let mut chart = ChartBuilder::on(area)
+            .margin_bottom(2 * BOX_LIFT)
+            .build_cartesian_3d(first, target, second)?;
+        chart
+            .set_3d_pixel_range(BOX_SIZE)
+            .with_projection(|mut view| {
+                (view.yaw, view.pitch) = (YAW, PITCH);
+                view.into_matrix()
+            });
+        let no_label = |_: &f64| String::new();
+        chart
+            .configure_axes()
+            .tick_size(TICK_LENGTH)
+            .axis_panel_style(INK.mix(0.03))
+            .bold_grid_style(GRID_COLOUR)
+            .x_formatter(&no_label)
+            .y_formatter(&no_label)
+            .z_formatter(&no_label)
+            .draw()?;
+
+        let markers = |above: bool| {
+            (self.points.iter())
+                .filter(move |&&[x0, x1, y]| (y >= self.plane.height(x0, x1)) == above)
+                .map(|&[x0, x1, y]| page::point_marker((x0, y, x1), self.points.len()))
+        };
+        let on_plane = |along_first: f64, along_second: f64| {
+            let (x0, x1) = (first.at(along_first), second.at(along_second));
+            (x0, self.plane.height(x0, x1), x1)
+        };
+        let outline = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)].map(|(u, v)| on_plane(u, v));
+        let mesh = (0..=MESH_CELLS).flat_map(|line| {
+            let at = f64::from(line) / f64::from(MESH_CELLS);
+            [
+                [on_plane(at, 0.0), on_plane(at, 1.0)],
+                [on_plane(0.0, at), on_plane(1.0, at)],
+            ]
+        });
+        chart.draw_series(markers(false))?;
+        chart.draw_series([Polygon::new(outline, FIT_COLOUR.mix(PLANE_OPACITY))])?;
+        chart.draw_series(mesh.map(|ends| PathElement::new(ends, FIT_COLOUR.mix(0.6))))?;
+        chart.draw_series(markers(true))?;
+        self.label_axes(&chart, labels)
+    }
+
+    /// Plotters does not name 3-D axes, and centres tick labels so that they collide at the near
+    /// corner. So all text is placed here, running outwards from the edges that it ticks.
+    fn label_axes(&self, chart: &Chart3d, names: &[String; 3]) -> Drawn {
+        let [first, second, target] = &self.axes;
+        let ([left, right], [_, front]) = (first.ends(), second.ends());
+        let floor = target.ends()[0];
+        let write = |text: &str, at, offset: (i32, i32), font: TextStyle, side| {
+            let style = font.pos(Pos::new(side, VPos::Center));
+            let text = Text::new(page::printable(text), offset, style);
+            chart.plotting_area().draw(&(EmptyElement::at(at) + text))
+        };
+
+        let small = || page::font(TICK_FONT);
+        for tick in first.ticks() {
+            write(
+                &first.label(tick),
+                (tick, floor, front),
+                (0, TICK_GAP),
+                small(),
+                HPos::Left,
+            )?;
+        }
+        for tick in second.ticks() {
+            write(
+                &second.label(tick),
+                (left, floor, tick),
+                (0, TICK_GAP),
+                small(),
+                HPos::Right,
+            )?;
+        }
+        for tick in target.ticks() {
+            write(
+                &target.label(tick),
+                (right, tick, front),
+                (TICK_GAP, 0),
+                small(),
+                HPos::Left,
+            )?;
+        }
+
+        let large = || page::font(LABEL_FONT);
+        let (below, upright) = ((0, NAME_DROP), large().transform(FontTransform::Rotate270));
+        let beside = (
+            NAME_GAP + page::text_width(TICK_FONT, target.longest_label()),
+            0,
+        );
+        write(
+            &names[0],
+            (first.at(0.5), floor, front),
+            below,
+            large(),
+            HPos::Left,
+        )?;
+        write(
+            &names[1],
+            (left, floor, second.at(0.5)),
+            below,
+            large(),
+            HPos::Right,
+        )?;
+        write(
+            &names[2],
+            (right, target.at(0.5), front),
+            beside,
+            upright,
+            HPos::Center,
+        )
+    }
+}
