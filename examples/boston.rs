@@ -1,0 +1,48 @@
+//! Boston house prices against rooms per dwelling (Harrison and Rubinfeld, 1978).
+//!
+//! `cargo run --features plot --example boston`
+
+mod support {
+    pub mod columns;
+    pub mod plots;
+}
+
+use std::error::Error;
+
+use ndarray_ols::LinearRegression;
+use ndarray_ols::ndarray::Array1;
+use ndarray_ols::plot::Plot;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let (rooms, price) = rooms_and_prices()?;
+    let model = LinearRegression::fit(&rooms, &price)?;
+    println!("{model:.5}");
+    let r_squared = model.score(&rooms, &price)?;
+    println!("R² = {r_squared:.5} on {} tracts", rooms.len());
+    let seven_rooms = model.predict_one(&[7.0])?;
+    println!("predicted at 7 rooms: ${:.0}", 1000.0 * seven_rooms);
+
+    let plot = Plot::fit(&model, &rooms, &price)?
+        .title("Boston house prices")
+        .labels(["rooms per dwelling", "median value ($1000)"]);
+    support::plots::save(&plot, "boston.svg")
+}
+
+fn rooms_and_prices() -> Result<(Array1<f64>, Array1<f64>), Box<dyn Error>> {
+    let text = include_str!("data/boston.txt");
+    let table = support::columns::read(text.as_bytes(), &[0, 1], usize::MAX)?;
+    Ok((table.column(0).to_owned(), table.column(1).to_owned()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prints_the_known_line() {
+        let (rooms, price) = rooms_and_prices().unwrap();
+        let model = LinearRegression::fit(&rooms, &price).unwrap();
+        assert_eq!(rooms.len(), 506);
+        assert_eq!(format!("{model:.5}"), "y = 9.10211x - 34.67062");
+    }
+}
