@@ -1,0 +1,58 @@
+# The folder of reference data for `make test-reference`; it is not part of the repository.
+OLS_REFERENCE_DIR ?= ../shared
+
+EXAMPLES := one_feature boston two_features course_grade
+PEERS := --manifest-path benches/peers/Cargo.toml
+PYTHON_TOOLS := target/python-tools
+APT_GET := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq
+
+.PHONY: demo test test-reference lint lint-rust lint-python bench-peers lapack
+
+demo: lapack
+	cargo build --all-features --examples
+	@for example in $(EXAMPLES); do \
+		printf '\n== %s\n' $$example; \
+		cargo run --quiet --all-features --example $$example || exit; \
+	done
+	@printf '\nThe plots are in %s\n' "$(CURDIR)/target/plots"
+
+test: lapack
+	cargo test --all-features
+
+test-reference: lapack
+	OLS_REFERENCE_DIR="$(OLS_REFERENCE_DIR)" cargo test --all-features --test 'reference*' -- --ignored
+
+lint: lint-rust lint-python
+
+lint-rust: lapack
+	cargo fmt --check
+	cargo fmt --check $(PEERS)
+	cargo clippy --all-features --all-targets -- -D warnings
+	cargo clippy --all-targets $(PEERS) -- -D warnings
+	RUSTDOCFLAGS="-D warnings" cargo doc --all-features --no-deps
+
+lint-python: $(PYTHON_TOOLS)/installed
+	$(PYTHON_TOOLS)/bin/ruff check --no-cache benches/peers
+	$(PYTHON_TOOLS)/bin/ruff format --no-cache --check benches/peers
+	$(PYTHON_TOOLS)/bin/mypy --config-file benches/peers/pyproject.toml --cache-dir target/mypy benches/peers
+
+$(PYTHON_TOOLS)/installed: .ci/requirements.txt benches/peers/requirements.txt
+	python3 -m venv $(PYTHON_TOOLS)
+	$(PYTHON_TOOLS)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@
+
+bench-peers: lapack
+	benches/peers/run
+
+# macOS has LAPACK built in. Without apt, whatever LAPACK the build script can find will do.
+lapack:
+	@if [ "$$(uname)" = Darwin ] || pkg-config --exists openblas 2>/dev/null; then :; \
+	elif command -v apt-get >/dev/null; then \
+		echo "OpenBLAS, which provides LAPACK, is missing: installing libopenblas-dev and pkg-config with apt."; \
+		$(APT_GET) update; \
+		$(APT_GET) install --yes libopenblas-dev pkg-config; \
+	elif ! pkg-config --exists lapack 2>/dev/null; then \
+		echo "LAPACK is missing. Install pkg-config and OpenBLAS: libopenblas-dev on Debian and Ubuntu," >&2; \
+		echo "openblas-devel and lapack-devel on Fedora, openblas on Arch." >&2; \
+		exit 1; \
+	fi
