@@ -1,0 +1,152 @@
+//! The table of benchmark cells, each with its speed goal.
+
+use super::data::Kind;
+
+/// Rows and columns.
+pub type Shape = (usize, usize);
+
+const TINY: Shape = (100, 3);
+/// The shape of the Boston house prices.
+const SMALL: Shape = (506, 13);
+/// The shape of the California house prices.
+const MEDIUM: Shape = (20_640, 8);
+const ONE_FEATURE: Shape = (10_000_000, 1);
+/// The least of the three large shapes on which every variant of the input is timed.
+pub const NARROW: Shape = (2_000_000, 10);
+const MIDDLE: Shape = (1_000_000, 50);
+const WIDE: Shape = (200_000, 200);
+const VERY_WIDE: Shape = (20_000, 1_000);
+const UNDERDETERMINED: Shape = (200, 20_000);
+
+/// The call that a cell times.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Operation {
+    Fit,
+    Predict,
+    PredictOne,
+    Score,
+}
+
+impl Operation {
+    /// The name of the method.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Fit => "fit",
+            Self::Predict => "predict",
+            Self::PredictOne => "predict_one",
+            Self::Score => "score",
+        }
+    }
+}
+
+/// How the generated rows are handed over.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    /// Row-major `f64` without weights.
+    Plain,
+    ColumnMajor,
+    Weighted,
+    F32,
+}
+
+impl Form {
+    /// The word for this form in the name of a cell.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "plain",
+            Self::ColumnMajor => "column-major",
+            Self::Weighted => "weighted",
+            Self::F32 => "f32",
+        }
+    }
+}
+
+/// What a cell must reach in the peer comparison.
+#[derive(Clone, Copy)]
+pub enum Goal {
+    /// This many times the speed of the fastest peer that gets the answer right.
+    FastestPeer(f64),
+    /// This many times the speed of the named peer.
+    Peer(&'static str, f64),
+}
+
+/// One call on one data set.
+#[derive(Clone, Copy)]
+pub struct Cell {
+    pub operation: Operation,
+    pub shape: Shape,
+    pub kind: Kind,
+    pub form: Form,
+    pub goal: Goal,
+}
+
+impl Cell {
+    fn new(operation: Operation, shape: Shape) -> Self {
+        Self {
+            operation,
+            shape,
+            kind: Kind::Typical,
+            form: Form::Plain,
+            goal: Goal::FastestPeer(2.0),
+        }
+    }
+
+    fn kind(self, kind: Kind) -> Self {
+        Self { kind, ..self }
+    }
+
+    fn form(self, form: Form) -> Self {
+        Self { form, ..self }
+    }
+
+    fn goal(self, goal: Goal) -> Self {
+        Self { goal, ..self }
+    }
+
+    /// A name such as `fit/506x13` or `fit/weighted/1Mx50`.
+    pub fn name(&self) -> String {
+        let shape = format!("{}x{}", abbreviate(self.shape.0), abbreviate(self.shape.1));
+        let parts = [
+            Some(self.operation.name()),
+            (self.kind != Kind::Typical).then(|| self.kind.name()),
+            (self.form != Form::Plain).then(|| self.form.name()),
+            Some(&shape),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join("/")
+    }
+}
+
+fn abbreviate(count: usize) -> String {
+    [(1_000_000, "M"), (1_000, "k")]
+        .into_iter()
+        .find(|&(unit, _)| count.is_multiple_of(unit))
+        .map_or_else(
+            || count.to_string(),
+            |(unit, suffix)| format!("{}{suffix}", count / unit),
+        )
+}
+
+/// Every cell, in the order of the published table.
+pub fn all() -> Vec<Cell> {
+    let every_shape = [SMALL, MEDIUM, ONE_FEATURE, NARROW, MIDDLE, WIDE, VERY_WIDE];
+    let fit = |shape| Cell::new(Operation::Fit, shape);
+    let large_fits = [NARROW, MIDDLE, WIDE].map(fit);
+    // Where this crate does more than its peers (f64 sums of f32 data, refinement), level is enough.
+    let level = Goal::FastestPeer(1.0);
+    // The least calls are all overhead, of which linfa has next to none.
+    let level_with_linfa = Goal::Peer("linfa", 1.0);
+
+    let mut cells = vec![fit(TINY).goal(level_with_linfa)];
+    cells.extend(every_shape.map(fit));
+    cells.extend(large_fits.map(|cell| cell.form(Form::ColumnMajor)));
+    cells.extend(large_fits.map(|cell| cell.form(Form::Weighted)));
+    cells.extend(large_fits.map(|cell| cell.kind(Kind::OneHot)));
+    cells.push(fit(UNDERDETERMINED));
+    cells.extend(large_fits.map(|cell| cell.form(Form::F32).goal(level)));
+    cells.extend(large_fits.map(|cell| cell.kind(Kind::Collinear).goal(level)));
+    cells.extend(large_fits.map(|cell| cell.kind(Kind::NoiseFree).goal(level)));
+    cells.extend(every_shape.map(|shape| Cell::new(Operation::Predict, shape)));
+    cells.push(Cell::new(Operation::PredictOne, SMALL).goal(level_with_linfa));
+    cells.extend(every_shape.map(|shape| Cell::new(Operation::Score, shape)));
+    cells
+}

@@ -1,0 +1,4 @@
+//! What is timed, and on which data. The criterion benches and the peer comparison share both.
+
+pub mod cells;
+pub mod data;

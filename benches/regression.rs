@@ -1,0 +1,115 @@
+//! Criterion benches of `fit`, `predict` and `score`, on the cells of the peer comparison.
+//!
+//! ```text
+//! cargo bench                                                 # the quick set
+//! OLS_BENCH_ALL=1 cargo bench --bench regression              # every cell
+//! OLS_BENCH_ALL=1 cargo bench --bench regression -- weighted  # those whose name matches
+//! ```
+
+#[expect(dead_code, reason = "only the peer comparison reads the goals")]
+mod common;
+
+use std::cell::LazyCell;
+use std::hint::black_box;
+use std::time::Duration;
+
+use criterion::{Bencher, Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
+use ndarray_ols::LinearRegression;
+use ndarray_ols::ndarray::{Array1, Array2, ShapeBuilder};
+
+use common::cells::{self, Cell, Form, NARROW, Operation};
+use common::data::{self, Kind};
+
+/// Criterion's least; a large fit is steady enough with these.
+const SAMPLES: usize = 10;
+/// Enough to start the thread pool and fill the caches.
+const WARM_UP: Duration = Duration::from_millis(300);
+/// Keeps the quick set under half a minute.
+const MEASUREMENT: Duration = Duration::from_secs(1);
+/// Data of up to this many values is generated and fitted in milliseconds.
+const QUICK_VALUES: usize = 1_000_000;
+
+/// The small cells, and one shape that is too large for the caches.
+fn is_quick(cell: &Cell) -> bool {
+    let (rows, columns) = cell.shape;
+    let is_plain = cell.kind == Kind::Typical && cell.form == Form::Plain;
+    is_plain && (rows * columns <= QUICK_VALUES || cell.shape == NARROW)
+}
+
+type Routine = Box<dyn Fn(&mut Bencher)>;
+
+/// Takes ownership of a call and its data, and times the call whenever criterion asks.
+fn routine<T>(call: impl Fn() -> T + 'static) -> Routine {
+    Box::new(move |bencher| bencher.iter(&call))
+}
+
+fn prepare(cell: &Cell) -> Routine {
+    let mut x = Array2::zeros(cell.shape.set_f(cell.form == Form::ColumnMajor));
+    let mut y = Array1::zeros(x.nrows());
+    data::fill_rows(cell.kind, x.view_mut(), y.view_mut());
+    let weights = (cell.form == Form::Weighted).then(|| {
+        let mut weights = Array1::zeros(x.nrows());
+        data::fill_weights(weights.view_mut());
+        weights
+    });
+    if cell.form == Form::F32 {
+        let narrow = |value| value as f32;
+        bind(cell.operation, x.mapv(narrow), y.mapv(narrow), None)
+    } else {
+        bind(cell.operation, x, y, weights)
+    }
+}
+
+fn bind<F: ndarray_ols::Float>(
+    operation: Operation,
+    x: Array2<F>,
+    y: Array1<F>,
+    weights: Option<Array1<F>>,
+) -> Routine {
+    let params = LinearRegression::builder();
+    let fit = move |x: &Array2<F>, y: &Array1<F>| match &weights {
+        Some(weights) => params.fit_weighted(x, y, weights).unwrap(),
+        None => params.fit(x, y).unwrap(),
+    };
+    let model = fit(&x, &y);
+    match operation {
+        Operation::Fit => routine(move || fit(black_box(&x), &y)),
+        Operation::Predict => routine(move || model.predict(black_box(&x)).unwrap()),
+        Operation::Score => routine(move || model.score(black_box(&x), &y).unwrap()),
+        Operation::PredictOne => {
+            let row = x.row(0).to_vec();
+            routine(move || model.predict_one(black_box(&row)).unwrap())
+        }
+    }
+}
+
+fn bench_cells(criterion: &mut Criterion) {
+    let wants_all = std::env::var_os("OLS_BENCH_ALL").is_some_and(|value| value == "1");
+    let mut group = criterion.benchmark_group("ols");
+    group.sampling_mode(SamplingMode::Flat);
+    for cell in cells::all()
+        .iter()
+        .filter(|cell| wants_all || is_quick(cell))
+    {
+        let rows = if cell.operation == Operation::PredictOne {
+            1
+        } else {
+            cell.shape.0
+        };
+        group.throughput(Throughput::Elements(rows as u64));
+        // Lazy, so that a cell which the command line filters out generates no data.
+        let routine = LazyCell::new(|| prepare(cell));
+        group.bench_function(cell.name(), |bencher| routine(bencher));
+    }
+    group.finish();
+}
+
+criterion_group! {
+    name = benches;
+    config = Criterion::default()
+        .sample_size(SAMPLES)
+        .warm_up_time(WARM_UP)
+        .measurement_time(MEASUREMENT);
+    targets = bench_cells
+}
+criterion_main!(benches);
