@@ -1,0 +1,142 @@
+"""Every contestant by name, and the calls of those that are used from Python."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from . import native
+from .job import Answer, Contestant, ContestantError, Job, NotOfferedError
+from .problem import Floats, Problem, Task
+
+OURS = "ours"
+
+
+class _PythonJob:
+    """Times `call` alone; `read` converts its result afterwards."""
+
+    def __init__(self, call: Callable[[], Any], read: Callable[[Any], Floats] = np.atleast_1d):
+        self._call = call
+        self._read = read
+        self._latest: Any = None
+
+    def time(self, calls: int) -> float:
+        self._latest = None
+        start = perf_counter()
+        for _ in range(calls):
+            self._latest = self._call()
+        return perf_counter() - start
+
+    def answer(self) -> Answer:
+        return Answer(self._read(self._latest))
+
+
+def _contestant(prepare: Callable[[Task], Job]) -> Contestant:
+    @contextmanager
+    def guarded(task: Task) -> Iterator[Job]:
+        # Warnings of ill-conditioning add nothing: every answer is checked.
+        with warnings.catch_warnings(action="ignore"):
+            try:
+                yield prepare(task)
+            except (ValueError, RuntimeError, MemoryError) as error:
+                raise ContestantError(str(error)) from error
+
+    return guarded
+
+
+def _estimator_job(estimator: Any, task: Task) -> Job:
+    """The job of anything with scikit-learn's interface."""
+    data, training = task.data, task.training
+    estimator.set_params(fit_intercept=training.fit_intercept)
+    fit = partial(estimator.fit, training.x, training.y, training.weights)
+    match task.operation:
+        case "fit":
+            return _PythonJob(fit, lambda model: np.append(model.coef_, model.intercept_))
+        case "predict" | "predict_one":
+            return _PythonJob(partial(fit().predict, data.x))
+        case "score":
+            return _PythonJob(partial(fit().score, data.x, data.y))
+    raise NotOfferedError
+
+
+# Each peer is imported on first use: together they take seconds, which a run without them saves.
+
+
+def _onedal(task: Task) -> Job:
+    from sklearnex.linear_model import LinearRegression
+
+    class Strict(LinearRegression):  # type: ignore[misc]
+        """Refuses what the wrapper would silently hand to scikit-learn, such as weights."""
+
+        def _onedal_cpu_supported(self, method_name: str, *data: object) -> Any:
+            conditions = super()._onedal_cpu_supported(method_name, *data)
+            if not conditions.get_status():
+                raise NotOfferedError
+            return conditions
+
+    return _estimator_job(Strict(), task)
+
+
+def _sklearn(task: Task) -> Job:
+    from sklearn.linear_model import LinearRegression
+
+    return _estimator_job(LinearRegression(), task)
+
+
+def _ridge(task: Task) -> Job:
+    """Without a penalty, this is scikit-learn's way to the normal equations."""
+    from sklearn.linear_model import Ridge
+
+    return _estimator_job(Ridge(alpha=0.0, solver="cholesky"), task)
+
+
+def _with_ones(problem: Problem) -> Floats:
+    if not problem.fit_intercept:
+        return problem.x
+    return np.column_stack([problem.x, np.ones_like(problem.y)])
+
+
+def _with_intercept(problem: Problem, coefficients: Floats) -> Floats:
+    return coefficients if problem.fit_intercept else np.append(coefficients, 0.0)
+
+
+def _statsmodels(task: Task) -> Job:
+    from statsmodels.regression.linear_model import OLS, WLS
+
+    if task.operation not in ("fit", "predict", "predict_one"):
+        raise NotOfferedError
+    training = task.training
+    design = _with_ones(training)
+    model = OLS if training.weights is None else partial(WLS, weights=training.weights)
+
+    def fit() -> Any:
+        return model(training.y, design, hasconst=training.fit_intercept).fit()
+
+    if task.operation == "fit":
+        return _PythonJob(fit, lambda results: _with_intercept(training, results.params))
+    return _PythonJob(partial(fit().predict, _with_ones(task.data)))
+
+
+def _numpy(task: Task) -> Job:
+    data = task.data
+    if task.operation != "fit" or data.weights is not None:
+        raise NotOfferedError
+    fit = partial(np.linalg.lstsq, _with_ones(data), data.y)
+    return _PythonJob(fit, lambda solution: _with_intercept(data, solution[0]))
+
+
+CONTESTANTS: dict[str, Contestant] = {
+    OURS: partial(native.prepare, "ours"),
+    "oneDAL": _contestant(_onedal),
+    "Ridge": _contestant(_ridge),
+    "scikit-learn": _contestant(_sklearn),
+    "statsmodels": _contestant(_statsmodels),
+    "numpy": _contestant(_numpy),
+    "linfa": partial(native.prepare, "linfa"),
+    "smartcore": partial(native.prepare, "smartcore"),
+    "anofox": partial(native.prepare, "anofox"),
+}

@@ -1,0 +1,101 @@
+"""The right answer to a timed task, computed in plain numpy and by none of the contestants."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .problem import Floats, Problem, Task
+
+# The relative error up to which an answer counts as right, by bytes a float. Both are generous:
+# this check is for wrong answers, and the accuracy table is for lost digits.
+TOLERANCES = {8: 1e-6, 4: 5e-2}
+# Relative eigenvalues of the generated data are either rounding (1e-15) or real (above 1e-8).
+NULL_EIGENVALUE = 1e-11
+# Rows are centred in blocks of this many values, which stay in the cache.
+BLOCK_VALUES = 1 << 20
+
+
+@dataclass(frozen=True)
+class Reference:
+    """Expected values, and for each the scale that makes them comparable."""
+
+    values: Floats
+    scales: Floats | float
+    tolerance: float
+    # The problem, if it is a fit with more than one least-squares solution.
+    ambiguous: Problem | None = None
+
+    def error(self, answer: Floats) -> float:
+        """The relative error in the scaled Euclidean norm."""
+        difference = np.linalg.norm((answer - self.values) * self.scales)
+        return float(difference / np.linalg.norm(self.values * self.scales))
+
+    def fits_as_well(self, answer: Floats) -> bool:
+        """Whether `answer` is another of many solutions; NaN stands for a dropped column."""
+        if self.ambiguous is None:
+            return False
+        x = self.ambiguous.x
+        got, want = (x @ it[:-1] + it[-1] for it in (np.nan_to_num(answer), self.values))
+        return Reference(want, 1.0, self.tolerance).error(got) <= self.tolerance
+
+
+@dataclass(frozen=True)
+class _Solution:
+    """The least-norm slopes, the columns' standard deviations, and whether the rank is full."""
+
+    slopes: Floats
+    spreads: Floats
+    is_unique: bool
+
+
+def reference(task: Task) -> Reference:
+    tolerance = TOLERANCES[task.data.x.itemsize]
+    solution, intercept = _fit(task.training)
+    if task.operation == "fit":
+        values, scales = np.append(solution.slopes, intercept), np.append(solution.spreads, 1.0)
+        return Reference(values, scales, tolerance, None if solution.is_unique else task.data)
+    predictions = task.data.x @ solution.slopes + intercept
+    if task.operation in ("predict", "predict_one"):
+        return Reference(predictions, 1.0, tolerance)
+    if task.operation == "score":
+        unexplained = np.mean((task.data.y - predictions) ** 2) / np.var(task.data.y)
+        return Reference(np.array([1.0 - unexplained]), 1.0, tolerance)
+    raise ValueError(f"no reference for {task.operation}")
+
+
+def _fit(problem: Problem) -> tuple[_Solution, float]:
+    """The solution of the centred problem, and the intercept."""
+    rows, columns = problem.x.shape
+    x, y = problem.x, problem.y.astype(np.float64)
+    shares = np.ones(rows) if problem.weights is None else problem.weights.astype(np.float64)
+    shares /= shares.sum()
+    x_mean, y_mean = shares @ x, shares @ y
+
+    def centred(block: slice) -> tuple[Floats, Floats]:
+        roots = np.sqrt(shares[block])
+        return (x[block] - x_mean) * roots[:, None], (y[block] - y_mean) * roots
+
+    if rows <= columns:
+        design, target = centred(slice(None))
+        slopes = np.linalg.lstsq(design, target, rcond=np.sqrt(NULL_EIGENVALUE))[0]
+        solution = _Solution(slopes, np.linalg.norm(design, axis=0), is_unique=False)
+    else:
+        gram, moments = np.zeros((columns, columns)), np.zeros(columns)
+        step = BLOCK_VALUES // columns
+        for start in range(0, rows, step):
+            design, target = centred(slice(start, start + step))
+            gram += design.T @ design
+            moments += target @ design
+        solution = _least_norm(gram, moments)
+    return solution, float(y_mean - x_mean @ solution.slopes)
+
+
+def _least_norm(gram: Floats, moments: Floats) -> _Solution:
+    """Solves in scaled units, then removes the part in the null space in the data's own units."""
+    spreads = np.sqrt(np.diag(gram))
+    eigenvalues, vectors = np.linalg.eigh(gram / np.outer(spreads, spreads))
+    kept = eigenvalues > NULL_EIGENVALUE * eigenvalues[-1]
+    vectors /= spreads[:, None]
+    slopes = vectors[:, kept] @ (moments @ vectors[:, kept] / eigenvalues[kept])
+    null_space = np.linalg.qr(vectors[:, ~kept])[0]
+    return _Solution(slopes - null_space @ (slopes @ null_space), spreads, bool(kept.all()))

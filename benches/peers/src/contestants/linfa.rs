@@ -1,0 +1,54 @@
+//! linfa-linear with its default features. Its regression ignores weights.
+
+use linfa::prelude::{Fit, Predict, SingleTargetRegression};
+use linfa::{DatasetBase, Float};
+use linfa_linear::{FittedLinearRegression, LinearRegression};
+use linfa_ndarray::{Array1, ArrayView2, ShapeBuilder, aview1};
+
+use crate::job::{Fallible, Prepared, job, scalar_job};
+use crate::problem::Problem;
+
+pub fn prepare<F: Float + Into<f64>>(
+    operation: &str,
+    data: Problem<F>,
+    training: Problem<F>,
+) -> Prepared {
+    if data.weights.is_some() {
+        return Ok(None);
+    }
+    if operation == "fit" {
+        return job(fitter(data)?, |model| {
+            model
+                .params()
+                .iter()
+                .copied()
+                .chain([model.intercept()])
+                .collect()
+        });
+    }
+    let model = fitter(training)?()?;
+    let (x, y) = (features(data)?, aview1(data.y));
+    let predict = move || -> Array1<F> { model.predict(&x) };
+    match operation {
+        "predict" | "predict_one" => job(
+            move || Ok(predict()),
+            |values| values.iter().copied().collect(),
+        ),
+        "score" => scalar_job(move || Ok(predict().r2(&y)?)),
+        _ => Ok(None),
+    }
+}
+
+fn fitter<F: Float>(
+    data: Problem<F>,
+) -> Fallible<impl Fn() -> Fallible<FittedLinearRegression<F>>> {
+    let params = LinearRegression::new().with_intercept(data.fit_intercept);
+    let dataset = DatasetBase::new(features(data)?, aview1(data.y));
+    Ok(move || Ok(params.fit(&dataset)?))
+}
+
+/// A view in the release of ndarray that linfa is built on.
+fn features<F>(data: Problem<F>) -> Fallible<ArrayView2<'static, F>> {
+    let shape = (data.rows, data.columns).set_f(data.column_major);
+    Ok(ArrayView2::from_shape(shape, data.values)?)
+}
