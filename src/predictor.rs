@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::design::{check_finite, check_width};
 use crate::error::{Error, Input, Quantity, Result};
 use crate::float::Float;
-use crate::kernel::{Engine, MAX_LANES, Prefetch, Term, Values, predict_rows, vectorized};
+use crate::kernel::{Engine, MAX_LANES, Prefetch, Term, Values, predict_rows, vectorized, zeros};
 
 /// Cells evaluated at once. They and the next ones, on their way from memory, fit the first cache.
 const BLOCK_CELLS: usize = 2048;
@@ -114,7 +114,7 @@ impl Predictor {
     fn evaluate<F: Float>(&self, x: &Values<'_>, engine: Engine) -> (Vec<F>, bool) {
         let (rows, width) = (x.shape().0, self.terms.len() + 1);
         let task_rows = (TASK_CELLS / width).max(1).next_multiple_of(MIN_BLOCK_ROWS);
-        let mut predictions = vec![F::default(); rows];
+        let mut predictions = zeros(rows);
         let are_finite = AtomicBool::new(true);
         let tasks = predictions.chunks_mut(task_rows).enumerate();
         engine.for_each(

@@ -5,7 +5,8 @@ use std::ops::Range;
 use pulp::{Arch, Simd, WithSimd};
 
 use super::lanes::{Lanes, MAX_LANES, unrolled};
-use super::read::{Sink, Values, read};
+use super::read::{Sink, read};
+use super::values::Values;
 
 /// The map `x ↦ x * scale - origin`. The scale is a power of two, so only the shift rounds.
 #[derive(Clone, Copy, Debug, PartialEq)]

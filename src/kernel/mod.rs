@@ -7,18 +7,23 @@ mod block;
 mod double;
 mod gram;
 mod lanes;
+mod pages;
 mod predict;
 mod prefetch;
 mod read;
 mod residual;
 mod threads;
+#[cfg(target_arch = "x86_64")]
+mod transpose;
+mod values;
 
 pub(crate) use block::{Affine, Block, Source};
 pub(crate) use double::Double;
 pub(crate) use gram::add_gram;
 pub(crate) use lanes::{MAX_LANES, vectorized};
+pub(crate) use pages::zeros;
 pub(crate) use predict::{Term, predict_rows};
 pub(crate) use prefetch::Prefetch;
-pub use read::Values;
 pub(crate) use residual::{Plane, ResidualSums, add_residual_sums};
 pub use threads::Engine;
+pub use values::Values;

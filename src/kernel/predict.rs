@@ -6,7 +6,8 @@ use pulp::{Arch, Simd, WithSimd};
 
 use super::lanes::{Lanes, MAX_LANES, Real, unrolled};
 use super::prefetch::Prefetch;
-use super::read::{STRIP_COLUMNS, Sink, Values, read};
+use super::read::{STRIP_COLUMNS, Sink, read};
+use super::values::Values;
 
 /// One column's share of a prediction: `(x - anchor) * slope`.
 #[derive(Clone, Copy, Debug, PartialEq)]

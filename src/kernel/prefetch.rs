@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ndarray::ArrayView2;
 
-use super::read::{Values, with_view};
+use super::values::{Values, with_view};
 
 const CACHE_LINE: usize = 64;
 

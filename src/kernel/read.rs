@@ -2,82 +2,11 @@
 
 use std::ops::Range;
 
-use ndarray::{ArrayView2, s};
+use ndarray::ArrayView2;
 use pulp::Simd;
 
 use super::lanes::{Lanes, unrolled};
-
-/// A matrix of either float type, with any strides.
-#[derive(Clone, Copy, Debug)]
-pub enum Values<'a> {
-    F64(ArrayView2<'a, f64>),
-    F32(ArrayView2<'a, f32>),
-}
-
-/// Evaluates `$body` with `$view` bound to the typed view.
-macro_rules! with_view {
-    ($values:expr, $view:ident => $body:expr) => {
-        match $values {
-            Values::F64($view) => $body,
-            Values::F32($view) => $body,
-        }
-    };
-}
-pub(super) use with_view;
-
-fn widen(value: impl Into<f64>) -> f64 {
-    value.into()
-}
-
-impl<'a> Values<'a> {
-    #[inline]
-    pub(crate) fn shape(&self) -> (usize, usize) {
-        with_view!(self, view => view.dim())
-    }
-
-    #[inline]
-    pub(crate) fn get(&self, row: usize, column: usize) -> f64 {
-        with_view!(self, view => widen(view[(row, column)]))
-    }
-
-    /// The spacing of the float type at 1.
-    pub(crate) fn epsilon(&self) -> f64 {
-        match self {
-            Self::F64(_) => f64::EPSILON,
-            Self::F32(_) => f32::EPSILON.into(),
-        }
-    }
-
-    /// The same values under a shorter borrow; views do not shorten by themselves.
-    pub(crate) fn reborrow<'b>(self) -> Values<'b>
-    where
-        'a: 'b,
-    {
-        match self {
-            Self::F64(view) => Values::F64(view.reborrow()),
-            Self::F32(view) => Values::F32(view.reborrow()),
-        }
-    }
-
-    pub(crate) fn slice(self, rows: Range<usize>, columns: Range<usize>) -> Self {
-        match self {
-            Self::F64(view) => Self::F64(view.slice_move(s![rows, columns])),
-            Self::F32(view) => Self::F32(view.slice_move(s![rows, columns])),
-        }
-    }
-
-    /// Calls `visit` on each slot with the value that one row has in the slot's column.
-    #[inline(always)]
-    pub(crate) fn zip_row<T>(&self, row: usize, slots: &mut [T], visit: impl Fn(&mut T, f64)) {
-        with_view!(self, view => {
-            let row = view.row(row);
-            match row.as_slice() {
-                Some(row) => slots.iter_mut().zip(row).for_each(|(slot, &v)| visit(slot, widen(v))),
-                None => slots.iter_mut().zip(row).for_each(|(slot, &v)| visit(slot, widen(v))),
-            }
-        })
-    }
-}
+use super::values::{Values, widen};
 
 /// Takes what [`read`] reads.
 pub(super) trait Sink<S: Simd> {
@@ -104,77 +33,145 @@ pub(super) fn read<S: Simd>(
     columns: Range<usize>,
     sink: &mut impl Sink<S>,
 ) {
-    with_view!(*values, view => {
+    match values {
+        Values::F64(view) => Window::new(view, rows, columns).read(simd, sink),
+        Values::F32(view) => Window::new(view, rows, columns).read(simd, sink),
+    }
+}
+
+/// Part of a view. It lives only within [`read`], which borrows the view.
+#[derive(Clone, Copy)]
+struct Window<F> {
+    corner: *const F,
+    row_stride: isize,
+    column_stride: isize,
+    rows: usize,
+    columns: usize,
+}
+
+/// What a copy of the loop may assume. A known unit stride lets it load whole vectors.
+mod layout {
+    pub const COLUMN_MAJOR: u8 = 0;
+    pub const ROW_MAJOR: u8 = 1;
+    /// Any strides, and a last group that may be short.
+    pub const ANY: u8 = 2;
+}
+
+impl<F: Copy + Into<f64>> Window<F> {
+    #[inline(always)]
+    fn new(view: &ArrayView2<'_, F>, rows: Range<usize>, columns: Range<usize>) -> Self {
         assert!(rows.end <= view.nrows() && columns.end <= view.ncols());
-        let (top, last) = (rows.start, rows.end.saturating_sub(1));
-        let (left, width) = (columns.start, columns.len());
         let (row_stride, column_stride) = (view.strides()[0], view.strides()[1]);
-        let corner = view.as_ptr().wrapping_offset(top as isize * row_stride + left as isize * column_stride);
-        // SAFETY: the assertion above puts both ranges inside the view. Every offset below is that
-        // of a column under `width` and of a row in a whole group or clamped to the last.
-        let at = |offset: isize| widen(unsafe { *corner.offset(offset) });
-
-        // The first two arms tell the compiler of a unit stride, so that it loads whole vectors.
-        let whole = rows.len() / S::F64_LANES;
-        if row_stride == 1 {
-            strips(simd, 0..whole, width, sink, #[inline(always)] |i, j| at(i + j * column_stride));
-        } else if column_stride == 1 {
-            strips(simd, 0..whole, width, sink, #[inline(always)] |i, j| at(i * row_stride + j));
+        let offset = rows.start as isize * row_stride + columns.start as isize * column_stride;
+        Self {
+            corner: view.as_ptr().wrapping_offset(offset),
+            row_stride,
+            column_stride,
+            rows: rows.len(),
+            columns: columns.len(),
         }
-        let done = if row_stride == 1 || column_stride == 1 { whole } else { 0 };
-        let rest = done..rows.len().div_ceil(S::F64_LANES);
+    }
+
+    #[inline(always)]
+    fn read<S: Simd>(self, simd: S, sink: &mut impl Sink<S>) {
+        let mut done = self.rows / S::F64_LANES;
+        if self.row_stride == 1 {
+            self.strips::<S, { layout::COLUMN_MAJOR }>(simd, 0..done, sink);
+        } else if self.column_stride == 1 {
+            self.strips::<S, { layout::ROW_MAJOR }>(simd, 0..done, sink);
+        } else {
+            done = 0;
+        }
+        let rest = done..self.rows.div_ceil(S::F64_LANES);
         if !rest.is_empty() {
-            let last = (last - top) as isize;
-            strips(simd, rest, width, sink, #[inline(always)] |i, j| at(i.min(last) * row_stride + j * column_stride));
+            self.strips::<S, { layout::ANY }>(simd, rest, sink);
         }
-    })
-}
-
-#[inline(always)]
-fn strips<S: Simd>(
-    simd: S,
-    groups: Range<usize>,
-    width: usize,
-    sink: &mut impl Sink<S>,
-    at: impl Fn(isize, isize) -> f64,
-) {
-    let whole = width - width % STRIP_COLUMNS;
-    for column in (0..whole).step_by(STRIP_COLUMNS) {
-        strip::<S, STRIP_COLUMNS>(simd, column, groups.clone(), sink, &at);
     }
-    match width - whole {
-        0 => {}
-        1 => strip::<S, 1>(simd, whole, groups, sink, &at),
-        2 => strip::<S, 2>(simd, whole, groups, sink, &at),
-        _ => strip::<S, 3>(simd, whole, groups, sink, &at),
-    }
-}
 
-#[inline(always)]
-fn strip<S: Simd, const N: usize>(
-    simd: S,
-    column: usize,
-    groups: Range<usize>,
-    sink: &mut impl Sink<S>,
-    at: &impl Fn(isize, isize) -> f64,
-) {
-    sink.strip::<N>(
-        simd,
-        column,
-        groups,
-        #[inline(always)]
-        |group| {
-            let top = (group * S::F64_LANES) as isize;
-            unrolled(
-                #[inline(always)]
-                |j| {
-                    Lanes::from_fn(
-                        simd,
-                        #[inline(always)]
-                        |i| at(top + i as isize, (column + j) as isize),
-                    )
-                },
-            )
-        },
-    );
+    #[inline(always)]
+    fn strips<S: Simd, const LAYOUT: u8>(
+        self,
+        simd: S,
+        groups: Range<usize>,
+        sink: &mut impl Sink<S>,
+    ) {
+        let whole = self.columns - self.columns % STRIP_COLUMNS;
+        for column in (0..whole).step_by(STRIP_COLUMNS) {
+            self.strip::<S, LAYOUT, STRIP_COLUMNS>(simd, column, groups.clone(), sink);
+        }
+        match self.columns - whole {
+            0 => {}
+            1 => self.strip::<S, LAYOUT, 1>(simd, whole, groups, sink),
+            2 => self.strip::<S, LAYOUT, 2>(simd, whole, groups, sink),
+            _ => self.strip::<S, LAYOUT, 3>(simd, whole, groups, sink),
+        }
+    }
+
+    #[inline(always)]
+    fn strip<S: Simd, const LAYOUT: u8, const N: usize>(
+        self,
+        simd: S,
+        column: usize,
+        groups: Range<usize>,
+        sink: &mut impl Sink<S>,
+    ) {
+        let address = |row: usize, column: usize| {
+            self.corner.wrapping_offset(match LAYOUT {
+                layout::COLUMN_MAJOR => row as isize + column as isize * self.column_stride,
+                layout::ROW_MAJOR => row as isize * self.row_stride + column as isize,
+                _ => {
+                    row.min(self.rows - 1) as isize * self.row_stride
+                        + column as isize * self.column_stride
+                }
+            })
+        };
+        sink.strip::<N>(
+            simd,
+            column,
+            groups,
+            #[inline(always)]
+            |group| {
+                let top = group * S::F64_LANES;
+                // SAFETY: the window is inside the view, and the strip inside the window. A sink
+                // asks only for the groups it was given, whose rows are whole or else clamped.
+                let cell = |i: usize, j: usize| widen(unsafe { *address(top + i, column + j) });
+                #[allow(unused_mut, reason = "only x86 has a quicker way")]
+                let mut vectors = unrolled(
+                    #[inline(always)]
+                    |j| {
+                        Lanes::from_fn(
+                            simd,
+                            #[inline(always)]
+                            |i| cell(i, j),
+                        )
+                    },
+                );
+                #[cfg(target_arch = "x86_64")]
+                if LAYOUT == layout::ROW_MAJOR
+                    && size_of::<F>() == size_of::<f64>()
+                    && let Some(avx) = super::transpose::avx(simd)
+                {
+                    for (pair, j) in vectors
+                        .as_chunks_mut()
+                        .0
+                        .iter_mut()
+                        .zip((column..).step_by(2))
+                    {
+                        // SAFETY: as above; the two cells are adjacent, and `F` is `f64`.
+                        super::transpose::two_columns(
+                            avx,
+                            pair,
+                            #[inline(always)]
+                            |i| unsafe {
+                                address(top + i, j)
+                                    .cast::<std::arch::x86_64::__m128d>()
+                                    .read_unaligned()
+                            },
+                        );
+                    }
+                }
+                vectors
+            },
+        );
+    }
 }
