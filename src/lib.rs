@@ -34,6 +34,8 @@ mod predictor;
 mod report;
 mod scaling;
 mod score;
+#[cfg(test)]
+mod simd_tests;
 mod solve;
 
 pub use ndarray;

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use pulp::{Arch, Simd, WithSimd};
+use pulp::{Simd, WithSimd};
 
+use super::arch::Arch;
 use super::lanes::{Lanes, MAX_LANES, unrolled};
 use super::read::{Sink, read};
 use super::values::Values;

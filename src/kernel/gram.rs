@@ -3,8 +3,9 @@
 //! A panel of columns stays in the first cache while the columns before it stream past, a strip at
 //! a time. Each pair has a vector of partial sums in a register.
 
-use pulp::{Arch, Simd, WithSimd};
+use pulp::{Simd, WithSimd};
 
+use super::arch::Arch;
 use super::block::Block;
 use super::lanes::{Lanes, unrolled};
 use super::prefetch::Prefetch;
@@ -132,6 +133,52 @@ impl Gram<'_> {
                     }
                 }
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Small integers, so that every sum is exact in any order.
+    fn cell(i: usize, j: usize) -> f64 {
+        ((i * 31 + j * j * 17 + i * j) % 23) as f64 - 11.0
+    }
+
+    #[test]
+    fn both_tilings_match_a_plain_loop_around_every_edge() {
+        const ROWS: usize = 19;
+        for cols in (1..=26)
+            .chain(CACHED_COLUMNS - 1..CACHED_COLUMNS + 8)
+            .chain([2 * CACHED_COLUMNS + 5])
+        {
+            let mut block = Block::new(ROWS, cols);
+            block.set_rows(ROWS);
+            for j in 0..cols {
+                (0..ROWS).for_each(|i| block.col_mut(j)[i] = cell(i, j));
+            }
+            let product = |a, b| (0..ROWS).map(|i| cell(i, a) * cell(i, b)).sum();
+            let expected =
+                Matrix::from_fn(cols, cols, |a, b| if a <= b { product(a, b) } else { 0.0 });
+            let upcoming = &mut Prefetch::default();
+
+            for arch in Arch::all() {
+                let mut gram = Matrix::zeros(cols, cols);
+                add_gram(arch, &block, &mut gram, upcoming);
+                assert_eq!(gram, expected, "{arch:?}, {cols} columns");
+            }
+            let mut gram = Matrix::zeros(cols, cols);
+            Gram {
+                block: &block,
+                gram: &mut gram,
+                upcoming,
+            }
+            .tiles::<_, 6, 4>(pulp::Scalar512b);
+            assert_eq!(
+                gram, expected,
+                "the tiling for 32 registers, {cols} columns"
+            );
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use pulp::{Arch, Simd, WithSimd, bytemuck};
+use pulp::{Simd, bytemuck};
 
 /// The most `f64` lanes of any instruction set, and the `f64`s in a cache line.
 pub(crate) const MAX_LANES: usize = 8;
@@ -96,19 +96,4 @@ pub(crate) fn unrolled<T: Copy, const N: usize>(mut f: impl FnMut(usize) -> T) -
         *item = f(index);
     }
     items
-}
-
-/// Runs plain loops, compiled for the instruction set `arch`. Mark `loops` `#[inline(always)]`.
-#[inline]
-pub(crate) fn vectorized<R>(arch: Arch, loops: impl FnOnce() -> R) -> R {
-    struct Loops<F>(F);
-    impl<R, F: FnOnce() -> R> WithSimd for Loops<F> {
-        type Output = R;
-
-        #[inline(always)]
-        fn with_simd<S: Simd>(self, _: S) -> R {
-            self.0()
-        }
-    }
-    arch.dispatch(Loops(loops))
 }

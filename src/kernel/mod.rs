@@ -3,6 +3,7 @@
 //! Vector lanes always run across rows. Each kernel is written once over [`pulp::Simd`] and chosen
 //! for the CPU at run time.
 
+mod arch;
 mod block;
 mod double;
 mod gram;
@@ -17,10 +18,11 @@ mod threads;
 mod transpose;
 mod values;
 
+pub(crate) use arch::vectorized;
 pub(crate) use block::{Affine, Block, Source};
 pub(crate) use double::Double;
 pub(crate) use gram::add_gram;
-pub(crate) use lanes::{MAX_LANES, vectorized};
+pub(crate) use lanes::MAX_LANES;
 pub(crate) use pages::zeros;
 pub(crate) use predict::{Term, predict_rows};
 pub(crate) use prefetch::Prefetch;

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use pulp::{Arch, Simd, WithSimd};
+use pulp::{Simd, WithSimd};
 
+use super::arch::Arch;
 use super::lanes::{Lanes, MAX_LANES, Real, unrolled};
 use super::prefetch::Prefetch;
 use super::read::{STRIP_COLUMNS, Sink, read};

@@ -1,7 +1,8 @@
 //! The residuals of a block and their gradient, in double-double: the pass that refines a fit.
 
-use pulp::{Arch, Simd, WithSimd};
+use pulp::{Simd, WithSimd};
 
+use super::arch::Arch;
 use super::block::Block;
 use super::double::Double;
 use super::lanes::{Lanes, MAX_LANES};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use pulp::Arch;
+use super::arch::Arch;
 
 /// The work, in rough CPU cycles, that pays for waking one more thread.
 const CYCLES_PER_THREAD: usize = 150_000;
@@ -19,9 +19,18 @@ impl Engine {
     /// The best instruction set, and up to `max_threads` of rayon's current pool.
     pub(crate) fn new(max_threads: Option<usize>) -> Self {
         Self {
-            arch: Arch::new(),
+            arch: Arch::best(),
             max_threads: max_threads.unwrap_or(usize::MAX),
         }
+    }
+
+    /// An engine for every instruction set that this CPU can run.
+    #[cfg(test)]
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        Arch::all().into_iter().map(|arch| Self {
+            arch,
+            ..Self::new(None)
+        })
     }
 
     pub(crate) fn serial(self) -> Self {
