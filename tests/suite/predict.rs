@@ -1,0 +1,104 @@
+//! Predictions and scores.
+
+use ndarray::{Array1, Array2, array};
+use ndarray_ols::LinearRegression;
+
+use crate::common::check::*;
+use crate::common::problem::{Problem, Real};
+use crate::common::{exact::Exact, generate::Generator, layout::Layout};
+
+/// `y = 2x + 1`, exactly.
+fn line() -> LinearRegression<f64> {
+    LinearRegression::fit(&array![0.0, 1.0, 2.0, 3.0], &array![1.0, 3.0, 5.0, 7.0]).unwrap()
+}
+
+/// With whole numbers for slopes and rows, any order of summation gives the same predictions.
+fn assert_predicts_whole_numbers<F: Real>(rows: usize, columns: usize) {
+    let mut random = Generator::new(1);
+    let coef = random
+        .integers(1, columns, 4)
+        .row(0)
+        .mapv(|slope| 2.0 * slope + 1.0);
+    let on_plane = |x: Array2<f64>| Problem::new(x.clone(), x.dot(&coef) + 5.0);
+    let training = on_plane(random.integers(2 * columns + 5, columns, 20));
+    let model = training
+        .fit_as(&training.params(), &training.x_as::<F>())
+        .unwrap();
+
+    let fresh = on_plane(random.integers(rows, columns, 20));
+    let x = fresh.x_as::<F>();
+    for layout in Layout::all() {
+        let stored = layout.store(&x);
+        assert_eq!(
+            model.predict(&stored).unwrap().mapv(F::to_f64),
+            fresh.y,
+            "{layout:?}"
+        );
+        assert_eq!(
+            model.decision_function(&stored).unwrap().mapv(F::to_f64),
+            fresh.y
+        );
+    }
+    for (row, &want) in x.rows().into_iter().zip(&fresh.y) {
+        assert_eq!(model.predict_one(&row.to_vec()).unwrap().to_f64(), want);
+    }
+}
+
+#[test]
+fn predictions_lie_on_the_plane_for_any_shape_and_layout() {
+    let narrow = (1..=18)
+        .chain([31, 32, 33, 70])
+        .flat_map(|columns| [0, 1, 7, 67].map(|rows| (rows, columns)));
+    for (rows, columns) in narrow.chain([(100_003, 1), (50_001, 9)]) {
+        assert_predicts_whole_numbers::<f64>(rows, columns);
+        assert_predicts_whole_numbers::<f32>(rows, columns);
+    }
+}
+
+#[test]
+fn a_model_without_features_predicts_the_mean() {
+    let model = LinearRegression::fit(&Array2::zeros((2, 0)), &array![1.0, 4.0]).unwrap();
+    assert_eq!(
+        model.predict(&Array2::zeros((3, 0))).unwrap(),
+        Array1::from_elem(3, 2.5)
+    );
+    assert_eq!(model.predict_one(&[]).unwrap(), 2.5);
+}
+
+#[test]
+fn the_score_on_the_training_rows_is_r_squared() {
+    let mut random = Generator::new(2);
+    for (rows, columns) in [(9, 1), (200, 6), (20_000, 2)] {
+        let problem = random.easy(rows, columns);
+        let score = problem.fit().score(&problem.x, &problem.y).unwrap();
+        assert_close(score, Exact::solve(&problem).r_squared(), ACCURACY);
+    }
+}
+
+#[test]
+fn the_score_on_other_rows_can_be_negative() {
+    // Predictions 1 and 3 miss by 2 each, and the targets lie 1 from their mean.
+    assert_close(
+        line().score(&array![0.0, 1.0], &array![3.0, 1.0]).unwrap(),
+        -3.0,
+        1e-15,
+    );
+}
+
+#[test]
+fn the_score_is_centred_without_an_intercept_too() {
+    // The slope is 2, which leaves residuals 2 and -1; the targets lie 0.5 from their mean.
+    let problem = Problem::new(array![[1.0], [2.0]], array![4.0, 3.0]).with_intercept(false);
+    assert_close(problem.score(&problem.fit(), &problem.x), -9.0, 1e-14);
+}
+
+#[test]
+fn a_constant_target_scores_one_if_met_and_zero_if_not() {
+    let x = Array1::from_elem(7, 2.0);
+    assert_eq!(line().score(&x, &Array1::from_elem(7, 5.0)).unwrap(), 1.0);
+    // Seven of these do not sum to seven times one, so a computed mean would leave a spread.
+    let missed = Array1::from_elem(7, 0.1);
+    assert_eq!(line().score(&x, &missed).unwrap(), 0.0);
+    let weights = Generator::new(3).weights(7, 1.0);
+    assert_eq!(line().score_weighted(&x, &missed, &weights).unwrap(), 0.0);
+}
