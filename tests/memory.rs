@@ -1,0 +1,156 @@
+//! How much memory a fit takes, measured by a counting allocator.
+
+mod common;
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use common::{check::*, generate::Generator};
+use ndarray::{Array2, Array3, arr0, s};
+use ndarray_ols::{Error, LinearRegression, Solver};
+
+const MIB: usize = 1 << 20;
+
+static LIVE_BYTES: AtomicUsize = AtomicUsize::new(0);
+static PEAK_BYTES: AtomicUsize = AtomicUsize::new(0);
+
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+// SAFETY: every request goes to the system allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        PEAK_BYTES.fetch_max(
+            LIVE_BYTES.fetch_add(layout.size(), Relaxed) + layout.size(),
+            Relaxed,
+        );
+        // SAFETY: the caller's promises are those that `System` needs.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        LIVE_BYTES.fetch_sub(layout.size(), Relaxed);
+        // SAFETY: `pointer` came from `System`, through `alloc` above.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+/// The byte counts are those of the whole process, so each test runs alone.
+fn alone() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The result of `work`, and the most memory that it held at any time.
+fn with_peak<T>(work: impl FnOnce() -> T) -> (T, usize) {
+    let before = LIVE_BYTES.load(Relaxed);
+    PEAK_BYTES.store(before, Relaxed);
+    let result = work();
+    (result, PEAK_BYTES.load(Relaxed).saturating_sub(before))
+}
+
+#[test]
+fn four_million_rows_take_under_16_mib_on_every_route() {
+    let _turn = alone();
+    let routes = [
+        (0, Solver::Cholesky, false),
+        (16, Solver::Cholesky, true),
+        (1 << 20, Solver::Qr, true),
+    ];
+    // Fresh pages cost more than the fits, so the routes share one allocation.
+    let (mut x, mut y) = (Array3::zeros((4000, 1000, 20)), Array2::zeros((4000, 1000)));
+    for (overlap, solver, refined) in routes {
+        let planted = Generator::new(1).planted(500, 20, overlap);
+        x.assign(&planted.problem.x);
+        y.assign(&planted.problem.y);
+        let (x, y) = (x.to_shape((4_000_000, 20)).unwrap(), y.flatten());
+        let (model, peak) = with_peak(|| LinearRegression::fit(&x, &y).unwrap());
+        let report = model.report();
+        assert_eq!(
+            (report.solver(), report.refinement_steps() > 0),
+            (solver, refined)
+        );
+        assert_close_in_norm(&model.coef(), &planted.coef, ACCURACY);
+        assert!(peak < 16 * MIB, "{peak} bytes; {report:?}");
+    }
+}
+
+#[test]
+fn weights_f32_short_rank_and_scoring_copy_no_column() {
+    let _turn = alone();
+    let rows = 4_000_000;
+    let mut random = Generator::new(2);
+    let mut problem = random.easy(1000, 3);
+    problem.x.column_mut(2).fill(1.0);
+    let problem = problem.tiled(rows / 1000);
+    let x = problem.x_as::<f32>();
+    let x = x.slice(s![.., ..;-1]);
+    let (y, weights) = (
+        problem.y.mapv(|y| y as f32),
+        problem.y.mapv(|y| y.abs() as f32),
+    );
+    let one_column = rows * size_of::<f32>();
+
+    let params = LinearRegression::builder().n_jobs(2);
+    let (model, peak) = with_peak(|| params.fit_weighted(&x, &y, &weights).unwrap());
+    assert_eq!(model.rank(), 2);
+    assert!(peak < one_column / 4, "fitting took {peak} bytes");
+    let (_, peak) = with_peak(|| model.score_weighted(&x, &y, &weights).unwrap());
+    assert!(peak < one_column / 4, "scoring took {peak} bytes");
+}
+
+#[test]
+fn a_wide_fit_takes_at_most_four_copies_and_one_fewer_in_place() {
+    let _turn = alone();
+    let mut problem = Generator::new(3).easy(100, 50_000);
+    let (x, y) = (&mut problem.x, &problem.y);
+    let copies = |bytes: usize| bytes as f64 / (100 * 50_000 * size_of::<f64>()) as f64;
+
+    let params = LinearRegression::builder();
+    let (copied, copying) = with_peak(|| params.fit_mut(x, y).unwrap());
+    let (in_place, overwriting) = with_peak(|| params.copy_x(false).fit_mut(x, y).unwrap());
+    let (copying, overwriting) = (copies(copying), copies(overwriting));
+    assert!(
+        copying <= 4.0 && overwriting <= 3.0,
+        "{copying} and {overwriting} copies"
+    );
+    assert!(
+        (copying - overwriting).round() >= 1.0,
+        "{copying} and {overwriting} copies"
+    );
+    assert_close_in_norm(&in_place.coef(), &copied.coef(), ACCURACY);
+}
+
+#[test]
+fn a_problem_past_the_limit_is_refused_before_it_allocates() {
+    let _turn = alone();
+    let one = arr0(1.0);
+    for (rows, columns) in [(20_000, 20_000), (100, 30_000_000)] {
+        let (x, y) = (
+            one.broadcast((rows, columns)).unwrap(),
+            one.broadcast(rows).unwrap(),
+        );
+        let (result, peak) = with_peak(|| LinearRegression::fit(&x, &y));
+        assert!(matches!(result, Err(Error::TooLarge { .. })));
+        assert!(peak < MIB / 16, "{peak} bytes");
+    }
+}
+
+#[test]
+fn predict_one_allocates_nothing() {
+    let _turn = alone();
+    let model = Generator::new(4).easy(30, 3).fit();
+    let before = ALLOCATIONS.get();
+    let at_origin = model.predict_one(&[0.0; 3]).unwrap();
+    assert_eq!(ALLOCATIONS.get(), before);
+    assert_eq!(at_origin, model.intercept());
+}
