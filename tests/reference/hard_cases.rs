@@ -1,0 +1,103 @@
+//! Small inputs on which other libraries have been reported to fail, with their exact answers.
+
+use ndarray::{Array1, Array2};
+use ndarray_ols::Error;
+use serde_json::Value;
+
+use crate::common::layout::Layout;
+use crate::common::problem::{Problem, Real};
+
+/// NaN and the infinities are written as strings.
+fn number(value: &Value) -> f64 {
+    value
+        .as_f64()
+        .unwrap_or_else(|| value.as_str().unwrap().parse().unwrap())
+}
+
+fn vector(values: &Value) -> Array1<f64> {
+    values.as_array().unwrap().iter().map(number).collect()
+}
+
+fn problem(case: &Value) -> Problem {
+    let rows = case["x"].as_array().unwrap();
+    let columns = rows.first().map_or(0, |row| vector(row).len());
+    let x = Array2::from_shape_fn((rows.len(), columns), |(i, j)| number(&rows[i][j]));
+    let mut problem = Problem::new(x, vector(&case["y"]))
+        .with_intercept(case["fit_intercept"].as_bool().unwrap());
+    problem.weights = case.get("weights").map(vector);
+    match case.get("repeat") {
+        Some(times) => problem.tiled(number(times) as usize),
+        None => problem,
+    }
+}
+
+fn kind(error: &Error) -> &'static str {
+    match error {
+        Error::LengthMismatch { .. } => "shape",
+        Error::NoRows => "no_rows",
+        Error::NonFinite { .. } => "non_finite",
+        Error::NegativeWeight { .. } => "negative_weight",
+        Error::ZeroTotalWeight => "zero_total_weight",
+        _ => "another error",
+    }
+}
+
+/// The ways in which the fit differs from what is expected.
+fn faults<F: Real>(problem: &Problem, layout: Layout, expect: &Value) -> Vec<String> {
+    let x = layout.store(&problem.x_as::<F>());
+    let model = match (
+        problem.fit_as(&problem.params(), &x),
+        expect["error"].as_str(),
+    ) {
+        (Ok(model), None) => model,
+        (Err(error), Some(expected)) if kind(&error) == expected => return Vec::new(),
+        (outcome, expected) => return vec![format!("{:?}, not {expected:?}", outcome.err())],
+    };
+
+    let slopes = vector(&expect["coef"]);
+    assert_eq!(model.coef().len(), slopes.len());
+    let mut values: Vec<_> = (model.coef().iter().zip(slopes))
+        .map(|(got, want)| ("coef", got.to_f64(), want))
+        .collect();
+    values.push((
+        "intercept",
+        model.intercept().to_f64(),
+        number(&expect["intercept"]),
+    ));
+    values.push(("rank", model.rank() as f64, number(&expect["rank"])));
+    for (name, got) in [("rss", model.rss()), ("r2", problem.score(&model, &x))] {
+        values.extend(expect.get(name).map(|want| (name, got, number(want))));
+    }
+
+    let (rtol, atol) = (number(&expect["rtol"]), number(&expect["atol"]));
+    let passes = |got: f64, want: f64| (got - want).abs() <= rtol * want.abs() + atol;
+    (values.into_iter())
+        .filter(|&(_, got, want)| !passes(got, want))
+        .map(|(name, got, want)| format!("{name} is {got:e}, not {want:e}"))
+        .collect()
+}
+
+#[test]
+#[ignore = "needs OLS_REFERENCE_DIR"]
+fn every_case_in_every_dense_layout() {
+    let cases: Vec<Value> = serde_json::from_str(&crate::read("cases/hard.json")).unwrap();
+    assert!(!cases.is_empty());
+    let mut failures = Vec::new();
+    for case in &cases {
+        let faults = match case["dtype"].as_str().unwrap() {
+            "f32" => faults::<f32>,
+            "f64" => faults::<f64>,
+            other => panic!("unknown dtype {other}"),
+        };
+        let problem = problem(case);
+        for layout in Layout::dense() {
+            let found = faults(&problem, layout, &case["expect"]);
+            failures.extend(
+                found
+                    .iter()
+                    .map(|fault| format!("{}, {layout:?}: {fault}", case["id"])),
+            );
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
