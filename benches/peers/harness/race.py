@@ -95,12 +95,19 @@ def race(cell: Cell, names: Sequence[str], machine: Machine) -> Race:
     return Race(cell, machine.limit(task), outcomes)
 
 
+def _always_runs(name: str, task: Task) -> bool:
+    """The likely winners get no trial: one that met a busy moment would leave us a slower rival."""
+    rows, columns = task.data.x.shape
+    # oneDAL factorises a matrix of columns by columns, however few the rows.
+    return name in (OURS, "Ridge") or (name == "oneDAL" and rows > columns)
+
+
 def _attempt(
     name: str, task: Task, expected: Reference, patience: float, to_beat: float
 ) -> Outcome:
     contestant = CONTESTANTS[name]
     try:
-        if name != OURS and is_slower_than(patience, contestant, task):
+        if not _always_runs(name, task) and is_slower_than(patience, contestant, task):
             return Outcome(Status.NOT_RUN)
         with contestant(task) as job:
             seconds = best_seconds(job, to_beat)

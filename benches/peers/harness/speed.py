@@ -24,7 +24,8 @@ met by its ratio, or by {LIMIT_SHARE_GOAL:.0%} of the limit.
 - *wrong*: more than {TOLERANCES[8]:.0e} (f32: {TOLERANCES[4]:.0e}) from the least-norm solution, \
 relative and in scaled units. *other*: the columns are dependent, and the answer is a \
 least-squares solution but not the one whose slopes have the least norm. Neither time counts.
-- *not run*: a trial on part of the data, scaled up in proportion, took over {SLOW_SECONDS:g} s.
+- *not run*: a trial on part of the data, scaled up in proportion, took over {SLOW_SECONDS:g} s. \
+Ridge always runs, and so does oneDAL with more rows than columns.
 - *fails*: the library returned an error. *n/a*: it has no such call; for oneDAL, it would hand \
 the work to scikit-learn."""
 

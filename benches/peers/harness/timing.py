@@ -20,8 +20,8 @@ TRIAL_MIN_VALUES = 1_000_000
 # Divisors of the longer and the shorter side. Each trial is four times the one before, so even a
 # cubic cost is caught while the trials are short.
 TRIAL_DIVISORS = ((64, 4), (16, 4), (16, 1), (4, 1))
-# A shorter trial is too much fixed cost to be scaled up.
-TRIAL_MIN_SECONDS = 0.1
+# A trial's time is scaled up by no more than this, or fixed costs and stalls would decide.
+TRIAL_MAX_SCALE = 10
 
 # Idle worker threads spin for up to some tenths of a second before they sleep.
 IDLE_WAIT_SECONDS = 0.5
@@ -55,7 +55,7 @@ def best_seconds(job: Job, to_beat: float = math.inf, budget: float = BUDGET_SEC
 def is_slower_than(limit: float, contestant: Contestant, task: Task) -> bool:
     """Whether a trial on part of the data, scaled by its count of values, takes over `limit`."""
     for index, trial in enumerate(_trials(task)):
-        allowed = max(TRIAL_MIN_SECONDS, limit * trial.data.x.size / task.data.x.size)
+        allowed = limit / min(TRIAL_MAX_SCALE, task.data.x.size / trial.data.x.size)
         try:
             with contestant(trial) as job:
                 if index == 0:
