@@ -126,7 +126,7 @@ impl Dependence {
 }
 
 /// How far rounding can put a dropped feature from its combination of `columns`.
-fn allowance(
+pub(super) fn allowance(
     terms: &[f64],
     columns: &[usize],
     dropped: usize,

@@ -4,6 +4,7 @@
 //! `[I T] w = b`, and the least of them lies in the row space of `[I T]`. Gram-Schmidt finds that
 //! space; unlike reflections it keeps exact zeros, so unrelated features never mix.
 
+use super::exchange::{Exchanged, Swaps};
 use super::{Dependence, Estimate, Projection};
 use crate::factor::Frame;
 use crate::kernel::Double;
@@ -27,7 +28,8 @@ pub(super) fn minimize(
 ) {
     let terms = &dependence.terms;
     let features = [terms.columns.as_slice(), &terms.targets].concat();
-    let space = RowSpace::new(terms, units(&features, frame, norms, is_normalized));
+    let units = units(&features, frame, norms, is_normalized);
+    let space = RowSpace::new(Exchanged::new(terms, &units, frame, norms), units);
     for estimate in estimates {
         let plane = &mut estimate.plane;
         let basic_size = plane.size(0..frame.features, norms);
@@ -57,23 +59,29 @@ fn units(features: &[usize], frame: &Frame, norms: &[f64], is_normalized: bool) 
         .collect()
 }
 
-/// `[I T] diag(units) = diag(2^row_exponents) Rᵀ Qᵀ`.
+/// `[I T] diag(units) = diag(2^row_exponents) Rᵀ Qᵀ`, for `T` after the swaps.
 struct RowSpace {
     q: Matrix,
     r: Matrix,
     row_exponents: Vec<i32>,
     units: Vec<f64>,
+    swaps: Swaps,
 }
 
 impl RowSpace {
-    fn new(terms: &Projection, units: Vec<f64>) -> Self {
-        let rank = terms.columns.len();
+    fn new(exchanged: Exchanged, units: Vec<f64>) -> Self {
+        let Exchanged {
+            places,
+            terms,
+            swaps,
+        } = exchanged;
+        let rank = terms.rows();
         let (mut q, mut r) = (Matrix::zeros(units.len(), rank), Matrix::zeros(rank, rank));
         let mut row_exponents = Vec::with_capacity(rank);
         for i in 0..rank {
             let (earlier, row) = q.split_at_col(i);
-            row[i] = 1.0;
-            (0..terms.targets.len()).for_each(|d| row[rank + d] = terms.slopes[(i, d)]);
+            row[places[i]] = 1.0;
+            (0..terms.cols()).for_each(|d| row[places[rank + d]] = terms[(i, d)]);
             let in_units = |(&entry, &unit): (&f64, &f64)| {
                 (entry != 0.0).then(|| exponent(entry) + exponent(unit))
             };
@@ -114,6 +122,7 @@ impl RowSpace {
             r,
             row_exponents,
             units,
+            swaps,
         }
     }
 
@@ -133,11 +142,11 @@ impl RowSpace {
                     .zip(terms.slopes.col(d))
                     .for_each(|(missing, &term)| *missing = *missing - slope * term);
             }
-            let mut coordinates: Vec<f64> = missing
-                .iter()
-                .zip(&self.row_exponents)
-                .map(|(missing, &top)| times_power_of_two(missing.value(), -top))
-                .collect();
+            let mut coordinates: Vec<f64> = missing.into_iter().map(Double::value).collect();
+            self.swaps.apply(&mut coordinates);
+            for (coordinate, &top) in coordinates.iter_mut().zip(&self.row_exponents) {
+                *coordinate = times_power_of_two(*coordinate, -top);
+            }
             self.r.solve_upper_transposed(&mut coordinates);
             let mut step = vec![0.0; slopes.len()];
             coordinates

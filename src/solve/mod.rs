@@ -2,6 +2,7 @@
 
 mod dependence;
 mod estimate;
+mod exchange;
 mod least_norm;
 mod projection;
 mod rank;

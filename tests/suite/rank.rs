@@ -74,6 +74,18 @@ proptest! {
     }
 }
 
+// Some large columns then depend on each other alone, and rounding must not tie them to small ones.
+#[test]
+fn many_combinations_of_few_columns_in_units_far_apart() {
+    let mut random = Generator::new(9);
+    for rows in [7, 30] {
+        for _ in 0..150 {
+            let x = dependent_columns(&mut random, rows, 3, 10, 120);
+            fit_accurately(&random.target_for(x, 0.5));
+        }
+    }
+}
+
 #[test]
 fn revenue_cost_and_profit_beside_a_small_rate() {
     let mut random = Generator::new(1);
