@@ -131,6 +131,19 @@ fn a_wide_fit_takes_at_most_four_copies_and_one_fewer_in_place() {
 }
 
 #[test]
+fn a_wide_fit_with_a_repeated_row_takes_at_most_four_copies() {
+    let _turn = alone();
+    let rows: Vec<_> = (0..99).chain([0]).collect();
+    let problem = Generator::new(5).easy(99, 50_000).select(&rows);
+    let (model, peak) = with_peak(|| problem.fit());
+    assert_eq!(model.rank(), 98);
+    assert!(
+        peak <= 4 * problem.x.len() * size_of::<f64>(),
+        "{peak} bytes"
+    );
+}
+
+#[test]
 fn a_problem_past_the_limit_is_refused_before_it_allocates() {
     let _turn = alone();
     let one = arr0(1.0);
