@@ -6,16 +6,21 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::design::{check_finite, check_width};
 use crate::error::{Error, Input, Quantity, Result};
 use crate::float::Float;
-use crate::kernel::{Engine, MAX_LANES, Prefetch, Term, Values, predict_rows, vectorized, zeros};
+use crate::kernel::{
+    Engine, MAX_LANES, Prefetch, Term, Values, predict_rows, strips, vectorized, zeros,
+};
 
 /// Cells evaluated at once. They and the next ones, on their way from memory, fit the first cache.
 const BLOCK_CELLS: usize = 2048;
 /// Enough rows at once for their sums to hide each other's latency.
 const MIN_BLOCK_ROWS: usize = 16;
-/// Predictions held in `f64` before they are rounded to the output.
-const SCRATCH_ROWS: usize = 512;
-/// Cells handed to a thread at once: enough to outweigh the queue's lock.
-const TASK_CELLS: usize = 64 * 1024;
+/// Predictions held at once. They fit the first cache, and in a column-major array they are runs
+/// long enough for the hardware to prefetch.
+pub(crate) const BATCH_ROWS: usize = 2048;
+/// Few, long tasks keep threads off each other's pages of the output...
+const WANTED_TASKS: usize = 32;
+/// ...and this many cells outweigh the lock on their queue.
+const MIN_TASK_CELLS: usize = 16 * 1024;
 
 /// `level + Σ (x - anchor) * slope`, in the user's units.
 ///
@@ -75,58 +80,65 @@ impl Predictor {
         })
     }
 
-    /// Writes the predictions for `rows` to `out`, which must hold whole vectors.
-    pub(crate) fn evaluate_rows(
-        &self,
-        x: &Values<'_>,
-        rows: Range<usize>,
-        out: &mut [f64],
-        engine: Engine,
-    ) {
-        let (all_rows, width) = x.shape();
-        let block_rows = (BLOCK_CELLS / width.max(1))
-            .max(MIN_BLOCK_ROWS)
-            .next_multiple_of(MAX_LANES);
-        for (top, out) in rows
-            .clone()
-            .step_by(block_rows)
-            .zip(out.chunks_mut(block_rows))
-        {
-            let bottom = rows.end.min(top + block_rows);
-            let ahead = if all_rows * width > TASK_CELLS {
-                bottom..all_rows.min(2 * bottom - top)
-            } else {
-                0..0
-            };
-            let mut upcoming = Prefetch::new([Some(x), None, None], ahead);
-            predict_rows(
-                engine.arch,
-                x,
-                top..bottom,
-                (self.level, &self.terms),
-                out,
-                &mut upcoming,
-            );
+    /// Prepares one thread to evaluate rows of `x`.
+    pub(crate) fn on<'a, 'x>(&'a self, x: Values<'x>, engine: Engine) -> Evaluator<'a, 'x> {
+        let width = self.terms.len();
+        let (block_rows, upcoming) = if x.is_column_major() {
+            (BATCH_ROWS, Prefetch::default())
+        } else {
+            let rows = (BLOCK_CELLS / width.max(1))
+                .max(MIN_BLOCK_ROWS)
+                .next_multiple_of(MAX_LANES);
+            (
+                rows,
+                Prefetch::new([Some(&x), None, None], rows, strips(width)),
+            )
+        };
+        Evaluator {
+            predictor: self,
+            x,
+            block_rows,
+            upcoming,
+            engine,
         }
     }
 
     /// The predictions, and whether all are finite.
     fn evaluate<F: Float>(&self, x: &Values<'_>, engine: Engine) -> (Vec<F>, bool) {
         let (rows, width) = (x.shape().0, self.terms.len() + 1);
-        let task_rows = (TASK_CELLS / width).max(1).next_multiple_of(MIN_BLOCK_ROWS);
+        let least_rows = if x.is_column_major() {
+            BATCH_ROWS
+        } else {
+            MIN_BLOCK_ROWS
+        };
+        let task_rows = (rows / WANTED_TASKS)
+            .max(MIN_TASK_CELLS / width)
+            .max(1)
+            .next_multiple_of(least_rows);
         let mut predictions = zeros(rows);
         let are_finite = AtomicBool::new(true);
+        let scratch = || {
+            (
+                self.on(*x, engine),
+                vec![
+                    0.0;
+                    rows.min(task_rows)
+                        .min(BATCH_ROWS)
+                        .next_multiple_of(MAX_LANES)
+                ],
+            )
+        };
         let tasks = predictions.chunks_mut(task_rows).enumerate();
         engine.for_each(
             rows * width,
             tasks,
-            || [0.0; SCRATCH_ROWS],
-            |sums, (index, task)| {
+            scratch,
+            |(evaluator, sums), (index, task)| {
                 for (top, out) in (index * task_rows..)
-                    .step_by(SCRATCH_ROWS)
-                    .zip(task.chunks_mut(SCRATCH_ROWS))
+                    .step_by(BATCH_ROWS)
+                    .zip(task.chunks_mut(BATCH_ROWS))
                 {
-                    self.evaluate_rows(x, top..top + out.len(), sums, engine);
+                    evaluator.evaluate(top..top + out.len(), sums);
                     if !vectorized(
                         engine.arch,
                         #[inline(always)]
@@ -138,6 +150,37 @@ impl Predictor {
             },
         );
         (predictions, are_finite.into_inner())
+    }
+}
+
+pub(crate) struct Evaluator<'a, 'x> {
+    predictor: &'a Predictor,
+    x: Values<'x>,
+    block_rows: usize,
+    upcoming: Prefetch,
+    engine: Engine,
+}
+
+impl Evaluator<'_, '_> {
+    /// Writes the predictions for `rows` to `out`, which must hold whole vectors.
+    pub fn evaluate(&mut self, rows: Range<usize>, out: &mut [f64]) {
+        let plane = (self.predictor.level, self.predictor.terms.as_slice());
+        for (top, out) in rows
+            .clone()
+            .step_by(self.block_rows)
+            .zip(out.chunks_mut(self.block_rows))
+        {
+            let bottom = rows.end.min(top + self.block_rows);
+            self.upcoming.start(bottom);
+            predict_rows(
+                self.engine.arch,
+                &self.x,
+                top..bottom,
+                plane,
+                out,
+                &mut self.upcoming,
+            );
+        }
     }
 }
 

@@ -3,11 +3,8 @@
 use crate::design::{Design, Lead, Packing, Pass, check_finite, check_width};
 use crate::error::{Error, Input, Quantity, Result};
 use crate::kernel::{Affine, Block, MAX_LANES, vectorized};
-use crate::predictor::Predictor;
+use crate::predictor::{BATCH_ROWS, Predictor};
 use crate::scaling::is_safe;
-
-/// Rows scored at once: enough to outweigh the merge of their sums.
-const BLOCK_ROWS: usize = 512;
 
 /// Weighted sums over some rows. The mean of `y` is `origin + shift`.
 #[derive(Clone, Copy, Default)]
@@ -60,18 +57,25 @@ fn sum(
         is_checked,
     };
     let pass = Pass {
-        block_rows: BLOCK_ROWS,
+        block_rows: BATCH_ROWS,
         cycles_per_row: design.features() + 3,
         features: 0..0,
+        loops: 0,
         engine: design.engine,
     };
     design.reduce(
         pass,
-        |rows| (Block::new(rows, 2), vec![0.0; rows]),
+        |rows| {
+            (
+                Block::new(rows, 2),
+                vec![0.0; rows],
+                predictor.on(*design.x(), design.engine),
+            )
+        },
         Sums::default,
-        |(block, predictions), sums, rows, _| {
-            predictor.evaluate_rows(design.x(), rows.clone(), predictions, design.engine);
-            design.pack(block, rows, &packing);
+        |(block, predictions, evaluator), sums, rows, upcoming| {
+            evaluator.evaluate(rows.clone(), predictions);
+            design.pack(block, rows, &packing, upcoming);
             let (weights, y) = (block.col(0), block.col(1));
             predictions[block.rows()..].fill(0.0);
             if is_checked {

@@ -2,7 +2,7 @@
 
 use super::{Design, Lead, Packing, Pass};
 use crate::error::{Error, Input, Result};
-use crate::kernel::{Affine, Block, Values, vectorized};
+use crate::kernel::{Affine, Block, Engine, Values, vectorized};
 use crate::matrix::largest;
 use crate::scaling::{exponent, power_of_two, scale_for};
 
@@ -16,6 +16,8 @@ const MAX_SCALED_EXPONENT: i32 = 900;
 
 /// The side of the blocks that are scanned for magnitudes: they fit the second cache.
 const SCAN_SIDE: usize = 128;
+/// The rough cost of scanning one value.
+const SCAN_CYCLES_PER_CELL: usize = 2;
 
 /// Refuses a problem whose workspace would be out of all proportion.
 pub(crate) fn check_size(x_shape: (usize, usize)) -> Result<()> {
@@ -82,28 +84,45 @@ impl Design<'_> {
     /// Checks the weights and the values in `columns`, and finds their scales.
     pub fn safe_scales(&self, columns: &[usize]) -> Result<Scales> {
         let heaviest_root = self.check_weights()?.sqrt();
-        let mut scales = Scales {
-            root: scale_for(heaviest_root),
-            columns: Vec::with_capacity(columns.len()),
-        };
-        for chunk in columns.chunks(SCAN_SIDE) {
-            for [weighted, plain] in self.magnitudes(chunk, heaviest_root) {
-                if !weighted.is_finite() {
-                    check_finite(&self.x, Input::X)?;
-                    check_finite(&self.y, Input::Y)?;
-                }
-                let wanted = scale_for(if weighted > 0.0 { weighted } else { plain });
-                scales
-                    .columns
-                    .push(wanted.min(power_of_two(MAX_SCALED_EXPONENT - exponent(plain))));
-            }
+        let count = columns.len();
+        let mut magnitudes = vec![[0.0; 2]; count];
+        let chunks = columns
+            .chunks(SCAN_SIDE)
+            .zip(magnitudes.chunks_mut(SCAN_SIDE));
+        let cycles = self
+            .rows()
+            .saturating_mul(SCAN_CYCLES_PER_CELL * columns.len());
+        self.engine.for_each(
+            cycles,
+            chunks,
+            || (),
+            |(), (columns, out)| {
+                // Many chunks are shared among the threads; a single one shares its rows.
+                let engine = if out.len() == count {
+                    self.engine
+                } else {
+                    self.engine.serial()
+                };
+                out.copy_from_slice(&self.magnitudes(columns, heaviest_root, engine));
+            },
+        );
+        if magnitudes.iter().any(|[weighted, _]| !weighted.is_finite()) {
+            check_finite(&self.x, Input::X)?;
+            check_finite(&self.y, Input::Y)?;
         }
-        Ok(scales)
+        let scale = |[weighted, plain]: [f64; 2]| {
+            let wanted = scale_for(if weighted > 0.0 { weighted } else { plain });
+            wanted.min(power_of_two(MAX_SCALED_EXPONENT - exponent(plain)))
+        };
+        Ok(Scales {
+            root: scale_for(heaviest_root),
+            columns: magnitudes.into_iter().map(scale).collect(),
+        })
     }
 
     /// The largest magnitude in each column: times each row's share of the heaviest root weight,
     /// and plain over the rows that count. The first is not finite if any value is not.
-    fn magnitudes(&self, columns: &[usize], heaviest_root: f64) -> Vec<[f64; 2]> {
+    fn magnitudes(&self, columns: &[usize], heaviest_root: f64, engine: Engine) -> Vec<[f64; 2]> {
         // As integers, the bits of magnitudes sort like the magnitudes, with NaN above all.
         let bits = |value: f64| value.abs().to_bits() as i64;
         let maps = vec![Affine::IDENTITY; columns.len()];
@@ -115,12 +134,13 @@ impl Design<'_> {
         };
         let pass = Pass {
             block_rows: SCAN_SIDE,
-            cycles_per_row: 2 * columns.len(),
+            cycles_per_row: SCAN_CYCLES_PER_CELL * columns.len(),
             features: 0..0,
-            engine: self.engine,
+            loops: 0,
+            engine,
         };
-        let scan = |block: &mut Block, maxima: &mut Vec<[i64; 2]>, rows, _: &mut _| {
-            self.pack(block, rows, &packing);
+        let scan = |block: &mut Block, maxima: &mut Vec<[i64; 2]>, rows, upcoming: &mut _| {
+            self.pack(block, rows, &packing, upcoming);
             let shares: Vec<f64> = block
                 .col(0)
                 .iter()

@@ -11,7 +11,7 @@ pub(crate) use check::{check_finite, check_size};
 pub(crate) use pack::{Lead, Packing};
 
 use crate::error::{Error, Input, Result};
-use crate::kernel::{Engine, MAX_LANES, Prefetch, Values};
+use crate::kernel::{Engine, MAX_LANES, Prefetch, Values, strips};
 
 /// Blocks summed one after another before the tree takes over. It bounds the rounding of a sum.
 const MAX_LEAF_BLOCKS: usize = 32;
@@ -19,8 +19,6 @@ const MAX_LEAF_BLOCKS: usize = 32;
 const WANTED_LEAVES: usize = 8;
 /// Fewer rows than this in a leaf would spend too much of their time on merging.
 const MIN_LEAF_ROWS: usize = 512;
-/// Data of fewer cells than this is likely in the second cache already.
-const CACHED_CELLS: usize = 32 * 1024;
 
 /// Features, targets and weights with the same number of rows.
 ///
@@ -38,8 +36,10 @@ pub(crate) struct Pass {
     pub block_rows: usize,
     /// The rough cost of a row, which decides how many threads pay off.
     pub cycles_per_row: usize,
-    /// The features that the pass reads.
+    /// The features to prefetch.
     pub features: Range<usize>,
+    /// The inner loops on a block after it is packed, over which the prefetching is spread.
+    pub loops: usize,
     pub engine: Engine,
 }
 
@@ -135,20 +135,20 @@ impl<'a> Design<'a> {
         let leaves = for_accuracy.max(1 << for_threads.ilog2());
         let leaf_rows = even_share(rows, leaves);
         let block_rows = even_share(leaf_rows, leaf_rows.div_ceil(pass.block_rows));
-        let prefetched = (rows * (pass.features.len() + 1) > CACHED_CELLS)
-            .then(|| self.x.slice(0..rows, pass.features.clone()));
+        let x = self.x.slice(0..rows, pass.features.clone());
+        let loops = pass.loops + strips(pass.features.len()) + strips(self.y.shape().1);
+        let prefetch = Prefetch::new(
+            [Some(&x), Some(&self.y), self.weights.as_ref()],
+            block_rows,
+            loops,
+        );
 
         let leaf = |scratch: &mut W, index: usize| {
-            let mut sum = empty();
+            let (mut sum, mut upcoming) = (empty(), prefetch);
             let end = rows.min((index + 1) * leaf_rows);
             for top in (index * leaf_rows..end).step_by(block_rows) {
                 let bottom = end.min(top + block_rows);
-                let mut upcoming = prefetched.as_ref().map_or_else(Prefetch::default, |x| {
-                    Prefetch::new(
-                        [Some(x), Some(&self.y), self.weights.as_ref()],
-                        bottom..end.min(bottom + block_rows),
-                    )
-                });
+                upcoming.start(bottom);
                 add(scratch, &mut sum, top..bottom, &mut upcoming);
             }
             sum

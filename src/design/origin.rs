@@ -5,9 +5,9 @@ use crate::kernel::Affine;
 
 /// One row in this many is sampled...
 const SAMPLING_INTERVAL: usize = 32;
-/// ...within these limits. The mean of 16 rows is within a quarter of a standard deviation or so,
+/// ...within these limits. The mean of 8 rows is within a third of a standard deviation or so,
 /// which is near enough; more rows make a second pass rare with heavy tails too.
-const SAMPLE_ROWS: (usize, usize) = (16, 512);
+const SAMPLE_ROWS: (usize, usize) = (8, 512);
 
 /// The fractional part of the golden ratio in 32 bits. Its multiples follow no period in the data.
 const GOLDEN_FRACTION: u32 = 0x9E37_79B9;

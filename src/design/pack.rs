@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Design;
-use crate::kernel::{Affine, Block, Source, vectorized};
+use crate::kernel::{Affine, Block, Prefetch, Source, vectorized};
 
 /// What column 0 of a block holds. Each carries the power of two that scales the root weights.
 #[derive(Clone, Copy)]
@@ -28,7 +28,13 @@ pub(crate) struct Packing<'p> {
 
 impl Design<'_> {
     /// Packs `rows` into `block`, which must be new or last packed by this design.
-    pub fn pack(&self, block: &mut Block, rows: Range<usize>, packing: &Packing<'_>) {
+    pub fn pack(
+        &self,
+        block: &mut Block,
+        rows: Range<usize>,
+        packing: &Packing<'_>,
+        upcoming: &mut Prefetch,
+    ) {
         let (arch, top) = (self.engine.arch, rows.start);
         // Unweighted, column 0 is the same for every block of the same height.
         let has_ones = block.rows() == rows.len();
@@ -47,6 +53,7 @@ impl Design<'_> {
                         maps: &[Affine::IDENTITY],
                     },
                     false,
+                    upcoming,
                 );
                 let weights = block.col_mut(0).iter_mut();
                 vectorized(
@@ -79,6 +86,7 @@ impl Design<'_> {
                     maps,
                 },
                 weighted,
+                upcoming,
             );
             packed += len;
         };

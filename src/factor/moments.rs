@@ -3,7 +3,7 @@
 use super::Frame;
 use crate::design::{Design, Lead, Packing, Pass};
 use crate::error::Result;
-use crate::kernel::{Affine, Block, add_gram, vectorized};
+use crate::kernel::{Affine, Block, add_gram, gram_tiles, vectorized};
 use crate::matrix::{Matrix, add_scaled};
 use crate::scaling::is_safe;
 
@@ -102,6 +102,7 @@ fn sum(design: &Design<'_>, frame: &Frame, is_checked: bool) -> Sums {
         // Under a cycle a value to pack, and eight products a cycle over half the matrix.
         cycles_per_row: width + width * width / 16,
         features: 0..design.features(),
+        loops: gram_tiles(arch, width),
         engine: design.engine,
     };
     design.reduce(
@@ -112,7 +113,7 @@ fn sum(design: &Design<'_>, frame: &Frame, is_checked: bool) -> Sums {
             rows: 0,
         },
         |block, sums, rows, upcoming| {
-            design.pack(block, rows, &packing);
+            design.pack(block, rows, &packing, upcoming);
             add_gram(arch, block, &mut sums.gram, upcoming);
             sums.rows += if design.is_weighted() {
                 vectorized(

@@ -28,6 +28,7 @@ impl Factor {
             block_rows,
             cycles_per_row: width * width,
             features: 0..0,
+            loops: 0,
             engine,
         };
         let packing = Packing {
@@ -40,8 +41,8 @@ impl Factor {
             pass,
             |rows| Block::new(rows, 1 + columns),
             || Matrix::zeros(width, width),
-            |block, triangle, rows, _| {
-                design.pack(block, rows, &packing);
+            |block, triangle, rows, upcoming| {
+                design.pack(block, rows, &packing, upcoming);
                 *triangle = absorb(triangle, block.rows(), |j| block.col(1 - ones + j));
             },
             |triangle, other| absorb(&triangle, width, |j| other.col(j)),

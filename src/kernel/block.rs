@@ -6,6 +6,7 @@ use pulp::{Simd, WithSimd};
 
 use super::arch::Arch;
 use super::lanes::{Lanes, MAX_LANES, unrolled};
+use super::prefetch::Prefetch;
 use super::read::{Sink, read};
 use super::values::Values;
 
@@ -117,18 +118,27 @@ impl Block {
 
     /// Fills the columns from `first` on with those of `source`, each through its map and, if
     /// `weighted`, times this block's column 0. It leaves the padding to [`Self::clear_padding`].
-    pub fn load(&mut self, arch: Arch, first: usize, source: Source<'_, '_>, weighted: bool) {
+    pub fn load(
+        &mut self,
+        arch: Arch,
+        first: usize,
+        source: Source<'_, '_>,
+        weighted: bool,
+        upcoming: &mut Prefetch,
+    ) {
         if weighted {
             arch.dispatch(Load::<true> {
                 block: self,
                 first,
                 source,
+                upcoming,
             });
         } else {
             arch.dispatch(Load::<false> {
                 block: self,
                 first,
                 source,
+                upcoming,
             });
         }
     }
@@ -146,6 +156,7 @@ struct Load<'a, 'v, const WEIGHTED: bool> {
     block: &'a mut Block,
     first: usize,
     source: Source<'a, 'v>,
+    upcoming: &'a mut Prefetch,
 }
 
 impl<const WEIGHTED: bool> WithSimd for Load<'_, '_, WEIGHTED> {
@@ -178,6 +189,7 @@ impl<S: Simd, const WEIGHTED: bool> Sink<S> for Load<'_, '_, WEIGHTED> {
         groups: Range<usize>,
         load: impl Fn(usize) -> [Lanes<S>; N],
     ) {
+        self.upcoming.step();
         let maps = &self.source.maps[column..][..N];
         let scales: [_; N] = unrolled(
             #[inline(always)]

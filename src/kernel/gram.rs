@@ -18,6 +18,30 @@ const CACHED_COLUMNS: usize = 120;
 /// A strip that ends a row of tiles. Narrower ones would wait on the latency of their sums.
 const NARROW_STRIP: usize = 2;
 
+/// About how many inner loops [`add_gram`] runs on this many columns; rather too few than too many.
+pub(crate) fn gram_tiles(arch: Arch, columns: usize) -> usize {
+    struct TileSize;
+    impl WithSimd for TileSize {
+        type Output = usize;
+
+        #[inline(always)]
+        fn with_simd<S: Simd>(self, _: S) -> usize {
+            let (panel, strip) = tile_shape::<S>();
+            panel * strip
+        }
+    }
+    (columns * (columns + 1) / 2).div_ceil(arch.dispatch(TileSize))
+}
+
+/// The widths of panel and strip: the largest whose sums and operands all fit in registers.
+const fn tile_shape<S: Simd>() -> (usize, usize) {
+    if S::REGISTER_COUNT >= 32 {
+        (6, 4)
+    } else {
+        (4, 3)
+    }
+}
+
 /// Adds `blockᵀ block` to the upper triangle of `gram`.
 pub(crate) fn add_gram(arch: Arch, block: &Block, gram: &mut Matrix, upcoming: &mut Prefetch) {
     arch.dispatch(Gram {
@@ -38,11 +62,9 @@ impl WithSimd for Gram<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        // The largest tiles whose sums and operands all fit in registers.
-        if S::REGISTER_COUNT >= 32 {
-            self.tiles::<S, 6, 4>(simd);
-        } else {
-            self.tiles::<S, 4, 3>(simd);
+        match const { tile_shape::<S>() } {
+            (6, 4) => self.tiles::<S, 6, 4>(simd),
+            _ => self.tiles::<S, 4, 3>(simd),
         }
     }
 }
@@ -51,7 +73,6 @@ impl Gram<'_> {
     #[inline(always)]
     fn tiles<S: Simd, const PANEL: usize, const STRIP: usize>(mut self, simd: S) {
         let cols = self.block.cols();
-        self.upcoming.pace(cols * (cols + 1) / (2 * PANEL * STRIP));
 
         // The odd columns come first, where no strip lies before them.
         let odd = cols % PANEL;

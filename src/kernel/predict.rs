@@ -7,7 +7,7 @@ use pulp::{Simd, WithSimd};
 use super::arch::Arch;
 use super::lanes::{Lanes, MAX_LANES, Real, unrolled};
 use super::prefetch::Prefetch;
-use super::read::{STRIP_COLUMNS, Sink, read};
+use super::read::{Sink, read};
 use super::values::Values;
 
 /// One column's share of a prediction: `(x - anchor) * slope`.
@@ -60,7 +60,6 @@ impl WithSimd for Predict<'_, '_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
-        self.upcoming.pace(self.terms.len().div_ceil(STRIP_COLUMNS));
         self.out.fill(self.level);
         read(
             simd,

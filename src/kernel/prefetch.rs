@@ -1,76 +1,69 @@
 //! Brings the next rows into cache while the present ones are worked on.
 
-use std::ops::Range;
-
 use ndarray::ArrayView2;
 
 use super::values::{Values, with_view};
 
 const CACHE_LINE: usize = 64;
 
-/// A walk over the cache lines of some rows. They lie in equally spaced runs of bytes.
+/// A walk over the cache lines of a block of rows. They lie in equally spaced runs.
 #[derive(Clone, Copy, Default)]
 struct Walk {
-    run_start: usize,
-    offset: usize,
-    run_bytes: usize,
+    /// The lowest address of the block at row 0, and how far a row moves it.
+    first_block: usize,
+    row_spacing: isize,
+    runs: usize,
+    run_lines: usize,
     run_spacing: usize,
+
+    lines_per_step: usize,
+    run_start: usize,
+    line: usize,
     runs_left: usize,
 }
 
 impl Walk {
-    fn new<F>(view: &ArrayView2<'_, F>, rows: &Range<usize>) -> Self {
-        let size = size_of::<F>() as isize;
-        let mut start = view.as_ptr() as isize + rows.start as isize * view.strides()[0] * size;
-        let mut axes = [
-            (rows.len(), view.strides()[0]),
-            (view.ncols(), view.strides()[1]),
-        ]
-        .map(|(len, stride)| {
-            start += (len as isize - 1) * stride.min(0) * size;
-            (
-                len,
-                if len == 1 {
-                    0
-                } else {
-                    (stride * size).unsigned_abs()
-                },
-            )
-        });
-        axes.sort_by_key(|&(_, spacing)| spacing);
-        let [(inner_len, inner_spacing), (mut runs, run_spacing)] = axes;
-        if inner_len == 0 || runs == 0 || inner_spacing > CACHE_LINE {
+    fn new<F>(view: &ArrayView2<'_, F>, rows: usize) -> Self {
+        let [row_spacing, column_spacing] =
+            [0, 1].map(|axis| view.strides()[axis] * size_of::<F>() as isize);
+        let mut first_block = view.as_ptr().addr();
+        let mut axes =
+            [(rows, row_spacing), (view.ncols(), column_spacing)].map(|(len, spacing)| {
+                first_block = first_block.wrapping_add_signed((len as isize - 1) * spacing.min(0));
+                (if len == 1 { 0 } else { spacing.unsigned_abs() }, len)
+            });
+        axes.sort_unstable();
+        let [(cell_spacing, cells), (run_spacing, mut runs)] = axes;
+        if cells == 0 || cell_spacing > CACHE_LINE {
             return Self::default();
         }
-        let mut run_bytes = (inner_len - 1) * inner_spacing + size as usize;
-        if run_spacing <= run_bytes + CACHE_LINE {
+        let mut run_bytes = (cells - 1) * cell_spacing + size_of::<F>();
+        if runs > 1 && run_spacing <= run_bytes + CACHE_LINE {
             (run_bytes, runs) = (run_bytes + (runs - 1) * run_spacing, 1);
         }
         Self {
-            run_start: start as usize,
-            offset: 0,
-            run_bytes,
+            first_block,
+            row_spacing,
+            runs,
+            run_lines: run_bytes.div_ceil(CACHE_LINE),
             run_spacing,
-            runs_left: runs,
+            ..Self::default()
         }
     }
 
-    fn lines(&self) -> usize {
-        self.runs_left * self.run_bytes.div_ceil(CACHE_LINE)
-    }
-
     #[inline(always)]
-    fn advance(&mut self, mut lines: usize) {
+    fn step(&mut self) {
+        let mut lines = self.lines_per_step;
         while lines > 0 && self.runs_left > 0 {
-            let now = lines.min((self.run_bytes - self.offset).div_ceil(CACHE_LINE));
-            for line in 0..now {
-                hint(self.run_start + self.offset + line * CACHE_LINE);
+            let end = self.run_lines.min(self.line + lines);
+            for line in self.line..end {
+                hint(self.run_start.wrapping_add(line * CACHE_LINE));
             }
-            lines -= now;
-            self.offset += now * CACHE_LINE;
-            if self.offset >= self.run_bytes {
-                self.run_start += self.run_spacing;
-                self.offset = 0;
+            lines -= end - self.line;
+            self.line = end;
+            if end == self.run_lines {
+                self.run_start = self.run_start.wrapping_add(self.run_spacing);
+                self.line = 0;
                 self.runs_left -= 1;
             }
         }
@@ -89,42 +82,46 @@ fn hint(address: usize) {
     let _ = address;
 }
 
-/// Upcoming rows of x, y and the weights. A kernel asks for them a few lines at a time: a long
-/// burst would stall it as a cache miss does.
-#[derive(Default)]
+/// An upcoming block of x, y and the weights. Kernels ask for it a few lines at a time, once for
+/// each of their inner loops: a long burst would stall them as a cache miss does.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Prefetch {
     walks: [Walk; 3],
-    lines_per_step: [usize; 3],
 }
 
+/// Data of fewer cells than this is likely in the second cache already.
+const CACHED_CELLS: usize = 32 * 1024;
+
 impl Prefetch {
-    pub fn new(arrays: [Option<&Values<'_>>; 3], rows: Range<usize>) -> Self {
-        if rows.is_empty() {
-            return Self::default();
+    /// Prepares to fetch blocks of `rows` rows, each in `steps` calls of [`Self::step`].
+    pub fn new(arrays: [Option<&Values<'_>>; 3], rows: usize, steps: usize) -> Self {
+        let mut prefetch = Self::default();
+        for (walk, values) in prefetch.walks.iter_mut().zip(arrays) {
+            if let Some(values) =
+                values.filter(|values| values.shape().0 * values.shape().1 > CACHED_CELLS)
+            {
+                *walk = with_view!(values, view => Walk::new(view, rows));
+                walk.lines_per_step = (walk.runs * walk.run_lines).div_ceil(steps.max(1));
+            }
         }
-        let walk = |values: &Values<'_>| with_view!(values, view => Walk::new(view, &rows));
-        Self {
-            walks: arrays.map(|array| array.map_or_else(Walk::default, walk)),
-            ..Self::default()
-        }
+        prefetch
     }
 
-    /// Spreads what is left over this many calls of [`Self::step`].
-    #[inline(always)]
-    pub fn pace(&mut self, steps: usize) {
-        for (lines, walk) in self.lines_per_step.iter_mut().zip(&self.walks) {
-            *lines = if walk.runs_left == 0 {
-                0
-            } else {
-                walk.lines().div_ceil(steps.max(1))
-            };
+    /// Starts on the block whose first row is `top`. It may lie past the end.
+    #[inline]
+    pub fn start(&mut self, top: usize) {
+        for walk in &mut self.walks {
+            walk.run_start = walk
+                .first_block
+                .wrapping_add_signed(top as isize * walk.row_spacing);
+            (walk.line, walk.runs_left) = (0, walk.runs);
         }
     }
 
     #[inline(always)]
     pub fn step(&mut self) {
-        for (walk, &lines) in self.walks.iter_mut().zip(&self.lines_per_step) {
-            walk.advance(lines);
+        for walk in &mut self.walks {
+            walk.step();
         }
     }
 }

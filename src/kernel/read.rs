@@ -22,7 +22,12 @@ pub(super) trait Sink<S: Simd> {
 }
 
 /// Columns read together: with four lanes, a square to transpose.
-pub(super) const STRIP_COLUMNS: usize = 4;
+const STRIP_COLUMNS: usize = 4;
+
+/// The inner loops that it takes to read this many columns.
+pub(crate) fn strips(columns: usize) -> usize {
+    columns.div_ceil(STRIP_COLUMNS)
+}
 
 /// Feeds part of `values` to `sink`, left to right. The last row fills up the last vector.
 #[inline(always)]

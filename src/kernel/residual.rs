@@ -72,6 +72,11 @@ impl ResidualSums {
     }
 }
 
+/// The inner loops that [`add_residual_sums`] runs.
+pub(crate) fn residual_loops(features: usize, planes: usize) -> usize {
+    features + planes + 2 * features * planes
+}
+
 /// Adds one block to the sums of each plane.
 ///
 /// `block` holds the weights, the features and a target for each plane, none of them shifted;
@@ -135,7 +140,6 @@ impl WithSimd for Residuals<'_> {
         } = self;
         let features = origins.len() - planes.len();
         let zero = splat(simd, Double::default());
-        upcoming.pace(origins.len() + 2 * features * planes.len());
 
         // Every column less its origin, exactly: high parts in `block`, low parts in `lows`.
         for (j, &origin) in (1..).zip(origins) {

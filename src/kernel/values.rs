@@ -38,6 +38,11 @@ impl<'a> Values<'a> {
         with_view!(self, view => widen(view[(row, column)]))
     }
 
+    /// Whether each column is contiguous, in either direction.
+    pub(crate) fn is_column_major(&self) -> bool {
+        with_view!(self, view => view.strides()[0].abs() == 1)
+    }
+
     /// The spacing of the float type at 1.
     pub(crate) fn epsilon(&self) -> f64 {
         match self {

@@ -3,7 +3,9 @@
 use super::{Estimate, Projection, Route};
 use crate::design::{Design, Lead, Packing, Pass};
 use crate::factor::Frame;
-use crate::kernel::{Affine, Block, Double, MAX_LANES, Plane, ResidualSums, add_residual_sums};
+use crate::kernel::{
+    Affine, Block, Double, MAX_LANES, Plane, ResidualSums, add_residual_sums, residual_loops,
+};
 use crate::matrix::norm;
 
 /// A correction `δ` is wrong by at most this times `c ‖Rδ‖`, where `c` is the condition number of
@@ -171,6 +173,7 @@ fn residual_sums(
             .first()
             .zip(columns.last())
             .map_or(0..0, |(&first, &last)| first..last + 1),
+        loops: residual_loops(columns.len(), planes.len()),
         engine: design.engine,
     };
     design.reduce(
@@ -183,7 +186,7 @@ fn residual_sums(
                 .collect::<Vec<_>>()
         },
         |[block, lows], sums, rows, upcoming| {
-            design.pack(block, rows, &packing);
+            design.pack(block, rows, &packing, upcoming);
             add_residual_sums(
                 design.engine.arch,
                 [block, lows],

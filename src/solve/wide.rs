@@ -17,7 +17,7 @@ use crate::matrix::{Matrix, add_scaled, largest, norm};
 use crate::predictor::Predictor;
 
 /// Columns centred together: a few hundred rows of them fit the second cache.
-const CENTRED_TOGETHER: usize = 128;
+const CENTRED_TOGETHER: usize = 256;
 /// The rough cost of centring one value.
 const CYCLES_PER_CELL: usize = 4;
 
