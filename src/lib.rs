@@ -46,3 +46,7 @@ pub use model::LinearRegression;
 pub use params::Params;
 pub use report::Report;
 pub use solve::Solver;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

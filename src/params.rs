@@ -171,7 +171,8 @@ impl Params {
     /// workspace and leave its contents unspecified.
     ///
     /// That saves a copy of an `f64` matrix with more columns than rows; no other fit makes one.
-    /// Input that is refused stays untouched.
+    /// Input that is refused stays untouched. If the rows are dependent too, there is then
+    /// nothing to refine against, and columns in very different units may lose digits.
     ///
     /// # Errors
     /// Those of [`fit`](Self::fit).
@@ -187,7 +188,9 @@ impl Params {
         let workspace = Workspace::new(&design, &self.problem)?;
         let solution = match F::workspace(D::columns_mut(x)) {
             Some(x) => workspace.solve_in_place(x, &self.problem),
-            None => workspace.solve_on_copy(&values(x), &self.problem),
+            None => {
+                workspace.solve_on_copy(&self.design(values(x), values(y), None)?, &self.problem)
+            }
         };
         LinearRegression::new(self, solution?)
     }

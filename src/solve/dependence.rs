@@ -4,7 +4,7 @@
 //! user's units, where `1e-16` of revenue can outweigh the whole of an interest rate.
 
 use super::refine::refine;
-use super::{Projection, Route};
+use super::{Estimate, Projection, Route};
 use crate::design::Design;
 use crate::factor::Frame;
 use crate::matrix::{Matrix, largest};
@@ -15,10 +15,15 @@ pub(crate) struct Dependence {
     pub terms: Projection,
     /// On the relative error of the terms.
     pub error_bound: f64,
+    /// Whether each term is accurate by itself, and not only beside the largest.
+    pub is_refined: bool,
 }
 
 /// Terms from a factor alone err by at most this times its design's condition number.
 const UNREFINED_ERROR: f64 = 64.0 * f64::EPSILON;
+
+/// Dropped features refined in the same passes. Their sums then stay small beside a wide design.
+const REFINED_TOGETHER: usize = 64;
 
 impl Dependence {
     pub(super) fn new(
@@ -57,6 +62,7 @@ impl Dependence {
         }
         Self {
             error_bound: UNREFINED_ERROR * terms.spectrum.condition().sqrt(),
+            is_refined: false,
             terms,
         }
     }
@@ -69,21 +75,30 @@ impl Dependence {
         norms: &[f64],
         route: Route,
     ) {
-        let mut estimates = self.terms.estimates(frame, norms, route);
-        refine(design, frame, norms, &self.terms, route, &mut estimates);
-        for (d, estimate) in estimates.iter().enumerate() {
-            for (term, refined) in self
-                .terms
-                .slopes
-                .col_mut(d)
-                .iter_mut()
-                .zip(&estimate.plane.slopes)
-            {
-                *term = refined.value();
+        let targets = self.terms.targets.len();
+        (self.error_bound, self.is_refined) = (0.0, true);
+        for first in (0..targets).step_by(REFINED_TOGETHER) {
+            let batch = first..targets.min(first + REFINED_TOGETHER);
+            let mut estimates: Vec<Estimate> = batch
+                .clone()
+                .map(|d| Estimate::new(&self.terms, d, frame, norms, route))
+                .collect();
+
+            refine(design, frame, norms, &self.terms, route, &mut estimates);
+            for (d, estimate) in batch.zip(estimates) {
+                for (term, refined) in self
+                    .terms
+                    .slopes
+                    .col_mut(d)
+                    .iter_mut()
+                    .zip(estimate.plane.slopes)
+                {
+                    *term = refined.value();
+                }
+                self.terms.residual_norms[d] = estimate.rss.sqrt();
+                self.error_bound = self.error_bound.max(estimate.error_bound);
             }
-            self.terms.residual_norms[d] = estimate.rss.sqrt();
         }
-        self.error_bound = largest(estimates.iter().map(|estimate| estimate.error_bound));
     }
 
     /// Zeroes every term that adds no more than rounding to its feature.

@@ -29,6 +29,18 @@ pub(super) fn minimize(
     let terms = &dependence.terms;
     let features = [terms.columns.as_slice(), &terms.targets].concat();
     let units = units(&features, frame, norms, is_normalized);
+    // The least norm multiplies an error in a small term by the square of a ratio of units.
+    let leverage = if dependence.is_refined {
+        1.0
+    } else {
+        let lengths = || {
+            features
+                .iter()
+                .zip(&units)
+                .map(|(&j, unit)| norms[j] * unit)
+        };
+        (largest(lengths()) * largest(lengths().map(f64::recip))).powi(2)
+    };
     let space = RowSpace::new(Exchanged::new(terms, &units, frame, norms), units);
     for estimate in estimates {
         let plane = &mut estimate.plane;
@@ -41,8 +53,8 @@ pub(super) fn minimize(
         }
         if basic_size > 0.0 {
             let shrinkage = basic_size / plane.size(0..frame.features, norms);
-            estimate.error_bound =
-                (estimate.error_bound + dependence.error_bound) * shrinkage.max(shrinkage.recip());
+            estimate.error_bound = (estimate.error_bound + leverage * dependence.error_bound)
+                * shrinkage.max(shrinkage.recip());
         }
     }
 }

@@ -20,6 +20,8 @@ const MAX_STEPS: usize = 16;
 const BLOCK_CELLS: usize = 8192;
 /// Blocks have at least this many rows, to outweigh the work on each column, and at most this many.
 const BLOCK_ROWS: (usize, usize) = (64, 256);
+/// Columns are prefetched while at least one in this many of those between them is wanted.
+const MAX_PREFETCHED_SPAN: usize = 4;
 /// The rough cost of one value for one target.
 const CYCLES_PER_CELL: usize = 3;
 
@@ -164,15 +166,21 @@ fn residual_sums(
         is_checked: true,
     };
     let width = 1 + packed.len();
+    let span = columns
+        .first()
+        .zip(columns.last())
+        .map_or(0..0, |(&first, &last)| first..last + 1);
     let pass = Pass {
         block_rows: (BLOCK_CELLS / width)
             .clamp(BLOCK_ROWS.0, BLOCK_ROWS.1)
             .next_multiple_of(MAX_LANES),
         cycles_per_row: CYCLES_PER_CELL * width * targets.len(),
-        features: columns
-            .first()
-            .zip(columns.last())
-            .map_or(0..0, |(&first, &last)| first..last + 1),
+        // Prefetching fetches every column between the first and the last.
+        features: if span.len() <= MAX_PREFETCHED_SPAN * columns.len() {
+            span
+        } else {
+            0..0
+        },
         loops: residual_loops(columns.len(), planes.len()),
         engine: design.engine,
     };

@@ -76,16 +76,16 @@ impl Workspace {
         })
     }
 
-    /// Solves on a copy of `x`.
-    pub fn solve_on_copy(mut self, x: &Values<'_>, problem: &Problem) -> Result<Solution> {
+    /// Solves on a copy of the design's features.
+    pub fn solve_on_copy(mut self, design: &Design<'_>, problem: &Problem) -> Result<Solution> {
         let mut copy = Array2::zeros((self.rows.len(), self.frame.features));
-        let norms = self.centre(copy.view_mut(), Some(x));
+        let norms = self.centre(copy.view_mut(), Some(design.x()));
         match self.solve_dual(copy.view(), &norms, problem)? {
             Some(solution) => Ok(solution),
             None => {
                 let factor = self.into_factor(copy.view());
                 drop(copy);
-                solve_factor(factor, None, problem)
+                solve_factor(factor, Some(design), problem)
             }
         }
     }

@@ -233,3 +233,24 @@ fn thousands_of_columns() {
     assert_eq!(model.rank(), 39);
     assert_close_in_norm(&model.coef(), &coef, ACCURACY);
 }
+
+#[test]
+fn wide_fits_of_low_rank_keep_terms_of_very_different_sizes() {
+    for seed in 0..100 {
+        let mut random = Generator::new(seed);
+        let base = random.integers(7, 3, 1000);
+        let base = &base * &Array1::from_shape_simple_fn(3, || random.power_of_two(0..=20));
+        let x = concatenate![Axis(1), base, base.dot(&random.integers(3, 10, 2))];
+        let units = Array1::from_shape_simple_fn(13, || random.power_of_two(-30..=30));
+        let problem = random.target_for(x * units, 0.5);
+        let exact = Exact::solve(&problem);
+        assert_accurate(&problem.fit(), &exact);
+
+        // In place there are no rows to refine against, and the bound must say so.
+        let in_place = problem.params().copy_x(false);
+        let model = in_place
+            .fit_mut(&mut problem.x.clone(), &problem.y)
+            .unwrap();
+        assert!(exact.slope_error(model.coef()) <= model.report().error_bound());
+    }
+}
