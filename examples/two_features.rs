@@ -89,10 +89,24 @@ mod tests {
     }
 
     #[test]
+    fn a_byte_order_mark_and_latin_1_are_read() {
+        let text = b"\xef\xbb\xbf# notes\r\ncaf\xe9 1 2 3 4 5\r\n";
+        let (_, y) = features_and_target(&text[..]).unwrap();
+        assert_eq!(y.to_vec(), [5.0]);
+    }
+
+    #[test]
     fn a_bad_line_is_named() {
         for (line, message) in [
             ("0 1 2 3 4", "line 2 has no column 5"),
-            ("0 1 2 3 x 5", r#"line 2, column 4: "x" is not a number"#),
+            (
+                "0 1 2 3 x 5",
+                r#"line 2, column 4: "x" is not a finite number"#,
+            ),
+            (
+                "0 1 2 nan 4 5",
+                r#"line 2, column 3: "nan" is not a finite number"#,
+            ),
         ] {
             let text = format!("0 1 2 3 4 5\n{line}\n");
             let error = features_and_target(text.as_bytes()).unwrap_err();

@@ -5,6 +5,8 @@ use std::io::BufRead;
 
 use ndarray_ols::ndarray::{Array2, aview1};
 
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
 /// Reads `columns` (counted from 0) of the first `max_rows` rows. Blank lines and lines that start
 /// with `#` are not rows.
 pub fn read(
@@ -13,11 +15,14 @@ pub fn read(
     max_rows: usize,
 ) -> Result<Array2<f64>, Box<dyn Error>> {
     let mut table = Array2::zeros((0, columns.len()));
-    for (line_number, line) in (1..).zip(text.lines()) {
+    for (line_number, line) in (1..).zip(text.split(b'\n')) {
         if table.nrows() == max_rows {
             break;
         }
         let line = line?;
+        // Comments and unused columns may be in any encoding.
+        let line = String::from_utf8_lossy(&line);
+        let line = line.trim_start_matches(BYTE_ORDER_MARK);
         let fields: Vec<&str> = line.split_whitespace().collect();
         if fields.first().is_none_or(|first| first.starts_with('#')) {
             continue;
@@ -27,8 +32,10 @@ pub fn read(
             let field = fields
                 .get(column)
                 .ok_or_else(|| format!("line {line_number} has no column {column}"))?;
-            row.push(field.parse().map_err(|_| {
-                format!("line {line_number}, column {column}: {field:?} is not a number")
+            // The fit would refuse NaN too, but by its place in the array, not in the file.
+            let value = field.parse().ok().filter(|value: &f64| value.is_finite());
+            row.push(value.ok_or_else(|| {
+                format!("line {line_number}, column {column}: {field:?} is not a finite number")
             })?);
         }
         table.push_row(aview1(&row))?;
