@@ -268,6 +268,35 @@ fn degenerate_ranges_are_drawn_on_the_page() {
 }
 
 #[test]
+fn a_tiny_constant_feature_is_not_shown_as_zero() {
+    let plot = plot_of_fit(&array![[3e-9], [3e-9]], &array![1.0, 2.0]);
+    Picture::of(&plot).assert_shows("3.00e-9");
+}
+
+#[test]
+fn long_axis_names_shrink_to_stay_on_the_page() {
+    /// The mean width of a letter over the font size, in common sans-serif fonts.
+    const LETTER_WIDTH: f64 = 0.55;
+
+    let name = "concentration of dissolved oxygen in mol per litre";
+    let (x, y) = plane_data([1.0, 3.0]);
+    let plot = plot_of_fit(&x, &y).labels([name, name, "y"]);
+    let (page_width, svg) = (Picture::of(&plot).size[0], plot.to_svg().unwrap());
+    let document = Document::parse(&svg).unwrap();
+    let is_name = |node: &Node| node.has_tag_name("text") && node.text().unwrap().trim() == name;
+    let names: Vec<Node> = document.descendants().filter(is_name).collect();
+    assert_eq!(names.len(), 2);
+    for node in names {
+        let number = |name| node.attribute(name).unwrap().parse::<f64>().unwrap();
+        let room = match node.attribute("text-anchor") {
+            Some("end") => number("x"),
+            _ => page_width - number("x"),
+        };
+        assert!(number("font-size") * LETTER_WIDTH * name.len() as f64 <= room);
+    }
+}
+
+#[test]
 fn layout_and_float_type_do_not_change_the_picture() {
     let (x, y) = line_data();
     let expected = plot_of_fit(&x, &y).to_svg().unwrap();

@@ -39,8 +39,10 @@ impl Axis {
         let centre = min.midpoint(max);
         let radius = if min < max {
             half_difference(max, min) * (1.0 + 2.0 * PADDING)
+        } else if centre == 0.0 {
+            1.0
         } else {
-            (centre.abs() * PADDING).max(1.0)
+            centre.abs() * PADDING
         };
         let radius = radius.clamp(
             (centre.abs() * MIN_RELATIVE_RADIUS).max(MIN_RADIUS),

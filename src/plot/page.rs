@@ -114,7 +114,7 @@ pub(super) fn font(size: f64) -> TextStyle<'static> {
 }
 
 /// The font of `size`, or a smaller one if `text` would be wider than `width`.
-fn font_to_fit(size: f64, text: &str, width: i32) -> TextStyle<'static> {
+pub(super) fn font_to_fit(size: f64, text: &str, width: i32) -> TextStyle<'static> {
     let needed = text_width(size, text.chars().count()).max(width);
     font(size * f64::from(width) / f64::from(needed))
 }

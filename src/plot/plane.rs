@@ -157,26 +157,22 @@ impl PlaneChart {
             )?;
         }
 
-        let large = || page::font(LABEL_FONT);
-        let (below, upright) = ((0, NAME_DROP), large().transform(FontTransform::Rotate270));
+        // A name runs outwards from the middle of its edge, and shrinks to stay on the page.
+        let across = chart.plotting_area().get_pixel_range().0;
+        let large = |name, room| page::font_to_fit(LABEL_FONT, name, room);
+        let below = (0, NAME_DROP);
+        let at = (first.at(0.5), floor, front);
+        let room = across.end - chart.plotting_area().map_coordinate(&at).0;
+        write(&names[0], at, below, large(&names[0], room), HPos::Left)?;
+        let at = (left, floor, second.at(0.5));
+        let room = chart.plotting_area().map_coordinate(&at).0 - across.start;
+        write(&names[1], at, below, large(&names[1], room), HPos::Right)?;
+
+        let upright = large(&names[2], BOX_SIZE.1).transform(FontTransform::Rotate270);
         let beside = (
             NAME_GAP + page::text_width(TICK_FONT, target.longest_label()),
             0,
         );
-        write(
-            &names[0],
-            (first.at(0.5), floor, front),
-            below,
-            large(),
-            HPos::Left,
-        )?;
-        write(
-            &names[1],
-            (left, floor, second.at(0.5)),
-            below,
-            large(),
-            HPos::Right,
-        )?;
         write(
             &names[2],
             (right, target.at(0.5), front),
