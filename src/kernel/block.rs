@@ -189,7 +189,7 @@ impl<S: Simd, const WEIGHTED: bool> Sink<S> for Load<'_, '_, WEIGHTED> {
         groups: Range<usize>,
         load: impl Fn(usize) -> [Lanes<S>; N],
     ) {
-        self.upcoming.step();
+        let mut upcoming = self.upcoming.spread::<N>(groups.len());
         let maps = &self.source.maps[column..][..N];
         let scales: [_; N] = unrolled(
             #[inline(always)]
@@ -211,6 +211,7 @@ impl<S: Simd, const WEIGHTED: bool> Sink<S> for Load<'_, '_, WEIGHTED> {
             *slot = &mut column[..groups.end];
         }
         for group in groups {
+upcoming.turn();
             let values = load(group);
             for j in 0..N {
                 let mapped = values[j].mul_add(scales[j], shifts[j]);

@@ -114,7 +114,7 @@ impl Gram<'_> {
         strip: usize,
         width: usize,
     ) {
-        self.upcoming.step();
+        
         let block = self.block;
         let groups = block.vectors::<S>(0).len();
         let panel_width = if DIAGONAL { width } else { PANEL };
@@ -128,7 +128,9 @@ impl Gram<'_> {
         );
 
         let mut sums = [[Lanes::splat(simd, 0.0); STRIP]; PANEL];
-        for group in 0..groups {
+        let mut upcoming = self.upcoming.spread::<1>(groups);
+for group in 0..groups {
+upcoming.turn();
             let left: [_; STRIP] = unrolled(
                 #[inline(always)]
                 |i| Lanes(simd, strip_columns[i][group]),

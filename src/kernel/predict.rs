@@ -80,7 +80,7 @@ impl<S: Simd> Sink<S> for Predict<'_, '_> {
         groups: Range<usize>,
         load: impl Fn(usize) -> [Lanes<S>; N],
     ) {
-        self.upcoming.step();
+        let mut upcoming = self.upcoming.spread::<N>(groups.len());
         let terms = &self.terms[column..][..N];
         let terms: [_; N] = unrolled(
             #[inline(always)]
@@ -91,6 +91,7 @@ impl<S: Simd> Sink<S> for Predict<'_, '_> {
         );
         let sums = &mut S::as_mut_simd_f64s(self.out).0[..groups.end];
         for group in groups {
+upcoming.turn();
             let (values, mut sum) = (load(group), Lanes(simd, sums[group]));
             for j in 0..N {
                 sum = terms[j].add_to(sum, values[j]);

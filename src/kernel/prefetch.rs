@@ -118,10 +118,43 @@ impl Prefetch {
         }
     }
 
+    /// Takes a step at once.
     #[inline(always)]
     pub fn step(&mut self) {
         for walk in &mut self.walks {
             walk.step();
+        }
+    }
+
+    /// Takes a step in the course of a loop of `turns`, each of which asks for `LINES` lines of x.
+    /// What does not fit that pattern is asked for at once.
+    #[inline(always)]
+    pub fn spread<const LINES: usize>(&mut self, turns: usize) -> Trickle<LINES> {
+        let [x, others @ ..] = &mut self.walks;
+        others.iter_mut().for_each(Walk::step);
+        let (start, mut stride) = (x.run_start.wrapping_add(x.line * CACHE_LINE), 0);
+        if x.runs == 1 && x.runs_left == 1 && x.lines_per_step <= LINES * turns {
+            stride = ((x.lines_per_step * CACHE_LINE) as u32).div_ceil((LINES * turns).max(1) as u32) as usize;
+            x.line = x.run_lines.min(x.line + x.lines_per_step);
+        } else {
+            x.step();
+        }
+        Trickle { next: start, stride }
+    }
+}
+
+/// One step of a [`Prefetch`], under way.
+pub(crate) struct Trickle<const LINES: usize> {
+    next: usize,
+    stride: usize,
+}
+
+impl<const LINES: usize> Trickle<LINES> {
+    #[inline(always)]
+    pub fn turn(&mut self) {
+        for _ in 0..LINES {
+            hint(self.next);
+            self.next = self.next.wrapping_add(self.stride);
         }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::arch::Arch;
 
 /// The work, in rough CPU cycles, that pays for waking one more thread.
-const CYCLES_PER_THREAD: usize = 150_000;
+const CYCLES_PER_THREAD: usize = 75_000;
 
 /// The instruction set and the threads that a call may use.
 #[derive(Clone, Copy, Debug)]
