@@ -14,6 +14,10 @@ pub(crate) const UNTHREADED_CELLS: usize = 8192;
 /// ...and for a Cholesky factorisation of more columns than this.
 pub(crate) const UNTHREADED_COLUMNS: usize = 63;
 
+/// Up to this size the unblocked Cholesky factorisation takes under a millisecond. It wakes none of
+/// OpenBLAS's threads, which would spin beside ours for a hundred times as long.
+const MAX_UNBLOCKED_COLUMNS: usize = 256;
+
 /// OpenBLAS has a fixed table of buffers, one a caller and no fewer than 50, and may crash when
 /// it runs out. This many unthreaded calls run at once.
 const CONCURRENT_CALLS: usize = 32;
@@ -52,7 +56,22 @@ fn layout(a: &Matrix) -> Option<MatrixLayout> {
 /// The upper triangle `R` with `RᵀR = a`, or `None` if `a` is not positive definite.
 /// Only the upper triangle of `a` is read.
 pub(crate) fn cholesky(mut a: Matrix) -> Option<Matrix> {
-    if let Some(layout) = layout(&a) {
+    assert_eq!(a.rows(), a.cols());
+    if (UNTHREADED_COLUMNS + 1..=MAX_UNBLOCKED_COLUMNS).contains(&a.cols()) {
+        let (n, mut info) = (int(a.cols()), 0);
+        let _turn = admit(&a);
+        // SAFETY: `a` is n x n.
+        unsafe {
+            lapack_sys::dpotf2_(
+                &(b'U' as c_char),
+                &n,
+                a.as_mut_slice().as_mut_ptr(),
+                &n,
+                &mut info,
+            )
+        };
+        (info == 0).then_some(())?;
+    } else if let Some(layout) = layout(&a) {
         let _turn = admit(&a);
         f64::cholesky(layout, UPLO::Upper, a.as_mut_slice()).ok()?;
     }

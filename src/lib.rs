@@ -26,6 +26,7 @@ mod float;
 mod kernel;
 mod lapack;
 mod matrix;
+mod memory;
 mod model;
 mod params;
 #[cfg(feature = "plot")]

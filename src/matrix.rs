@@ -4,6 +4,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use crate::memory::{room_for, zeros};
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Matrix {
     rows: usize,
@@ -13,12 +15,12 @@ pub(crate) struct Matrix {
 
 impl Matrix {
     pub fn zeros(rows: usize, cols: usize) -> Self {
-        let data = vec![0.0; rows * cols];
+        let data = zeros(rows * cols);
         Self { rows, cols, data }
     }
 
     pub fn from_fn(rows: usize, cols: usize, mut entry: impl FnMut(usize, usize) -> f64) -> Self {
-        let mut data = Vec::with_capacity(rows * cols);
+        let mut data = room_for(rows * cols);
         for j in 0..cols {
             data.extend((0..rows).map(|i| entry(i, j)));
         }
@@ -63,7 +65,7 @@ impl Matrix {
         let mut selected = Self {
             rows: self.rows,
             cols: 0,
-            data: Vec::with_capacity(self.rows * columns.size_hint().0),
+            data: room_for(self.rows * columns.size_hint().0),
         };
         for &j in columns {
             selected.data.extend_from_slice(self.col(j));
@@ -92,10 +94,15 @@ impl Matrix {
 
     /// Whether the first `cols` columns are zero below the diagonal.
     pub fn is_upper_triangular(&self, cols: usize) -> bool {
-        (0..cols.min(self.rows)).all(|j| self.col(j)[j + 1..].iter().all(|&v| v == 0.0))
+        (0..cols.min(self.rows)).all(|j| {
+            self.col(j)[j + 1..]
+                .iter()
+                .fold(true, |all, &v| all & (v == 0.0))
+        })
     }
 
     /// `v ← R⁻¹ v`, where `R` is the leading upper triangle of `v`'s size.
+    #[inline]
     pub fn solve_upper(&self, v: &mut [f64]) {
         for j in (0..v.len()).rev() {
             let column = self.col(j);
@@ -106,6 +113,7 @@ impl Matrix {
     }
 
     /// `v ← R⁻ᵀ v`, likewise.
+    #[inline]
     pub fn solve_upper_transposed(&self, v: &mut [f64]) {
         for j in 0..v.len() {
             let column = self.col(j);
@@ -114,6 +122,7 @@ impl Matrix {
     }
 
     /// `v ← R v`, likewise.
+    #[inline]
     pub fn multiply_upper(&self, v: &mut [f64]) {
         for j in 0..v.len() {
             let (column, factor) = (self.col(j), v[j]);
@@ -123,6 +132,7 @@ impl Matrix {
     }
 
     /// `v ← Rᵀ v`, likewise.
+    #[inline]
     pub fn multiply_upper_transposed(&self, v: &mut [f64]) {
         for j in (0..v.len()).rev() {
             v[j] = dot(&v[..=j], &self.col(j)[..=j]);

@@ -182,17 +182,16 @@ impl Params {
         y: &ArrayRef1<F>,
     ) -> Result<LinearRegression<F>> {
         let design = self.design(values(x), values(y), None)?;
-        if self.copy_x || !design.is_wide() {
-            return self.fit(x, y);
-        }
-        let workspace = Workspace::new(&design, &self.problem)?;
-        let solution = match F::workspace(D::columns_mut(x)) {
-            Some(x) => workspace.solve_in_place(x, &self.problem),
-            None => {
-                workspace.solve_on_copy(&self.design(values(x), values(y), None)?, &self.problem)
+        let may_overwrite = !self.copy_x && design.is_wide();
+        let workspace = may_overwrite
+            .then(|| Workspace::checked(&design, &self.problem))
+            .transpose()?;
+        match workspace.zip(F::workspace(D::columns_mut(x))) {
+            Some((workspace, x)) => {
+                LinearRegression::new(self, workspace.solve_in_place(x, &self.problem)?)
             }
-        };
-        LinearRegression::new(self, solution?)
+            None => self.fit(x, y),
+        }
     }
 
     pub(crate) fn engine(&self) -> Engine {

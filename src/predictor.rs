@@ -6,9 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::design::{check_finite, check_width};
 use crate::error::{Error, Input, Quantity, Result};
 use crate::float::Float;
-use crate::kernel::{
-    Engine, MAX_LANES, Prefetch, Term, Values, predict_rows, strips, vectorized, zeros,
-};
+use crate::kernel::{Engine, MAX_LANES, Prefetch, Term, Values, predict_rows, strips, vectorized};
+use crate::memory::zeros;
 
 /// Cells evaluated at once. They and the next ones, on their way from memory, fit the first cache.
 const BLOCK_CELLS: usize = 2048;

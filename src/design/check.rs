@@ -61,19 +61,26 @@ pub(crate) struct Scales {
 }
 
 impl Design<'_> {
-    /// Checks the weights, and returns the largest.
-    fn check_weights(&self) -> Result<f64> {
+    /// Names the first weight that is negative or not finite.
+    pub fn check_weights(&self) -> Result<()> {
         let Some(weights) = &self.weights else {
-            return Ok(1.0);
+            return Ok(());
         };
         check_finite(weights, Input::Weights)?;
-        if let Some(row) = (0..self.rows()).find(|&row| self.weight(row) < 0.0) {
-            return Err(Error::NegativeWeight {
+        match (0..self.rows()).find(|&row| self.weight(row) < 0.0) {
+            Some(row) => Err(Error::NegativeWeight {
                 row,
                 value: self.weight(row),
-            });
+            }),
+            None => Ok(()),
         }
-        let heaviest = largest((0..self.rows()).map(|row| self.weight(row)));
+    }
+
+    /// Checks the weights, which must not all be zero, and returns the largest.
+    pub fn heaviest_weight(&self) -> Result<f64> {
+        self.check_weights()?;
+        let rows = if self.is_weighted() { self.rows() } else { 1 };
+        let heaviest = largest((0..rows).map(|row| self.weight(row)));
         if heaviest > 0.0 {
             Ok(heaviest)
         } else {
@@ -83,7 +90,7 @@ impl Design<'_> {
 
     /// Checks the weights and the values in `columns`, and finds their scales.
     pub fn safe_scales(&self, columns: &[usize]) -> Result<Scales> {
-        let heaviest_root = self.check_weights()?.sqrt();
+        let heaviest_root = self.heaviest_weight()?.sqrt();
         let count = columns.len();
         let mut magnitudes = vec![[0.0; 2]; count];
         let chunks = columns

@@ -7,7 +7,7 @@ mod pack;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-pub(crate) use check::{check_finite, check_size};
+pub(crate) use check::{Scales, check_finite, check_size};
 pub(crate) use pack::{Lead, Packing};
 
 use crate::error::{Error, Input, Result};

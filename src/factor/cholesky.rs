@@ -15,14 +15,15 @@ impl Moments {
     /// row of its own: the products among those remainders are not kept.
     pub fn cholesky(&self, basis: &[usize]) -> Option<Matrix> {
         let (rank, columns) = (basis.len(), self.norms.len());
-        let upper = |i: usize, j: usize| {
-            if i <= j {
-                self.products[(basis[i], basis[j])]
-            } else {
-                0.0
-            }
-        };
-        let triangle = lapack::cholesky(Matrix::from_fn(rank, rank, upper))?;
+        let mut products = Matrix::zeros(rank, rank);
+        for (position, &j) in basis.iter().enumerate() {
+            let column = self.products.col(j);
+            products.col_mut(position)[..=position]
+                .iter_mut()
+                .zip(basis)
+                .for_each(|(entry, &i)| *entry = column[i]);
+        }
+        let triangle = lapack::cholesky(products)?;
 
         let mut r = Matrix::zeros(columns, columns);
         let mut placed = 0;

@@ -9,6 +9,8 @@ use crate::scaling::is_safe;
 
 /// Long enough to outweigh the sums across lanes, short enough for a panel to fit the first cache.
 const BLOCK_ROWS: usize = 256;
+/// From here on the Gram matrix outgrows the second cache, and blocks twice as long visit it less.
+const MANY_COLUMNS: usize = 300;
 
 /// An origin is poor if centring cancels more than this share of a column's squares: two bits.
 const MAX_CANCELLED: f64 = 0.75;
@@ -98,7 +100,11 @@ fn sum(design: &Design<'_>, frame: &Frame, is_checked: bool) -> Sums {
         is_checked,
     };
     let pass = Pass {
-        block_rows: BLOCK_ROWS,
+        block_rows: if width < MANY_COLUMNS {
+            BLOCK_ROWS
+        } else {
+            2 * BLOCK_ROWS
+        },
         // Under a cycle a value to pack, and eight products a cycle over half the matrix.
         cycles_per_row: width + width * width / 16,
         features: 0..design.features(),

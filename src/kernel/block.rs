@@ -9,6 +9,7 @@ use super::lanes::{Lanes, MAX_LANES, unrolled};
 use super::prefetch::Prefetch;
 use super::read::{Sink, read};
 use super::values::Values;
+use crate::memory::zeros;
 
 /// The map `x ↦ x * scale - origin`. The scale is a power of two, so only the shift rounds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,7 +39,7 @@ impl Block {
     pub fn new(max_rows: usize, cols: usize) -> Self {
         // An odd number of cache lines a column keeps the columns in different cache sets.
         let stride = (max_rows.div_ceil(MAX_LANES) | 1) * MAX_LANES;
-        let data = vec![0.0; stride * cols + MAX_LANES];
+        let data: Vec<f64> = zeros(stride * cols + MAX_LANES);
         let start = data
             .as_ptr()
             .align_offset(MAX_LANES * size_of::<f64>())
@@ -211,7 +212,7 @@ impl<S: Simd, const WEIGHTED: bool> Sink<S> for Load<'_, '_, WEIGHTED> {
             *slot = &mut column[..groups.end];
         }
         for group in groups {
-upcoming.turn();
+            upcoming.turn();
             let values = load(group);
             for j in 0..N {
                 let mapped = values[j].mul_add(scales[j], shifts[j]);

@@ -11,9 +11,10 @@ use super::lanes::{Lanes, unrolled};
 use super::prefetch::Prefetch;
 use crate::matrix::Matrix;
 
-/// Columns that stream past every panel before the next ones do, so that they stay in the second
-/// cache. A multiple of every panel and strip width.
-const CACHED_COLUMNS: usize = 120;
+/// Cells that stream past every panel before the next ones do: half of a small second cache.
+const CACHED_CELLS: usize = 24 * 1024;
+/// The columns of those cells are a multiple of this, and so of every panel and strip width.
+const TILE_MULTIPLE: usize = 12;
 
 /// A strip that ends a row of tiles. Narrower ones would wait on the latency of their sums.
 const NARROW_STRIP: usize = 2;
@@ -74,17 +75,20 @@ impl Gram<'_> {
     fn tiles<S: Simd, const PANEL: usize, const STRIP: usize>(mut self, simd: S) {
         let cols = self.block.cols();
 
+        let cached =
+            (CACHED_CELLS / self.block.rows().max(1) / TILE_MULTIPLE).max(1) * TILE_MULTIPLE;
+
         // The odd columns come first, where no strip lies before them.
         let odd = cols % PANEL;
         if odd > 0 {
             self.tile::<S, PANEL, PANEL, true>(simd, 0, 0, odd);
         }
-        for start in (0..cols).step_by(CACHED_COLUMNS) {
+        for start in (0..cols).step_by(cached) {
             for panel in (start + odd..cols).step_by(PANEL) {
-                if panel < start + CACHED_COLUMNS {
+                if panel < start + cached {
                     self.tile::<S, PANEL, PANEL, true>(simd, panel, panel, PANEL);
                 }
-                let (mut strip, end) = (start, panel.min(start + CACHED_COLUMNS));
+                let (mut strip, end) = (start, panel.min(start + cached));
                 while strip < end {
                     let left = end - strip;
                     if left >= STRIP && left != 2 * NARROW_STRIP || left == STRIP {
@@ -114,7 +118,6 @@ impl Gram<'_> {
         strip: usize,
         width: usize,
     ) {
-        
         let block = self.block;
         let groups = block.vectors::<S>(0).len();
         let panel_width = if DIAGONAL { width } else { PANEL };
@@ -129,8 +132,8 @@ impl Gram<'_> {
 
         let mut sums = [[Lanes::splat(simd, 0.0); STRIP]; PANEL];
         let mut upcoming = self.upcoming.spread::<1>(groups);
-for group in 0..groups {
-upcoming.turn();
+        for group in 0..groups {
+            upcoming.turn();
             let left: [_; STRIP] = unrolled(
                 #[inline(always)]
                 |i| Lanes(simd, strip_columns[i][group]),
@@ -171,7 +174,8 @@ mod tests {
 
     #[test]
     fn both_tilings_match_a_plain_loop_around_every_edge() {
-        const ROWS: usize = 19;
+        const ROWS: usize = 851;
+        const CACHED_COLUMNS: usize = CACHED_CELLS / ROWS;
         for cols in (1..=26)
             .chain(CACHED_COLUMNS - 1..CACHED_COLUMNS + 8)
             .chain([2 * CACHED_COLUMNS + 5])

@@ -8,11 +8,12 @@ mod block;
 mod double;
 mod gram;
 mod lanes;
-mod pages;
+
 mod predict;
 mod prefetch;
 mod read;
 mod residual;
+mod squares;
 mod threads;
 #[cfg(target_arch = "x86_64")]
 mod transpose;
@@ -23,10 +24,11 @@ pub(crate) use block::{Affine, Block, Source};
 pub(crate) use double::Double;
 pub(crate) use gram::{add_gram, gram_tiles};
 pub(crate) use lanes::MAX_LANES;
-pub(crate) use pages::zeros;
+
 pub(crate) use predict::{Term, predict_rows};
 pub(crate) use prefetch::Prefetch;
 pub(crate) use read::strips;
 pub(crate) use residual::{Plane, ResidualSums, add_residual_sums, residual_loops};
+pub(crate) use squares::Squares;
 pub use threads::Engine;
 pub use values::Values;

@@ -6,7 +6,7 @@ use pulp::{Simd, WithSimd};
 
 use super::arch::Arch;
 use super::lanes::{Lanes, MAX_LANES, Real, unrolled};
-use super::prefetch::Prefetch;
+use super::prefetch::{Prefetch, Trickle};
 use super::read::{Sink, read};
 use super::values::Values;
 
@@ -80,23 +80,56 @@ impl<S: Simd> Sink<S> for Predict<'_, '_> {
         groups: Range<usize>,
         load: impl Fn(usize) -> [Lanes<S>; N],
     ) {
-        let mut upcoming = self.upcoming.spread::<N>(groups.len());
-        let terms = &self.terms[column..][..N];
+        let upcoming = self.upcoming.spread::<N>(groups.len());
+        let plain = &self.terms[column..][..N];
         let terms: [_; N] = unrolled(
             #[inline(always)]
             |j| Term {
-                anchor: Lanes::splat(simd, terms[j].anchor),
-                slope: Lanes::splat(simd, terms[j].slope),
+                anchor: Lanes::splat(simd, plain[j].anchor),
+                slope: Lanes::splat(simd, plain[j].slope),
             },
         );
         let sums = &mut S::as_mut_simd_f64s(self.out).0[..groups.end];
-        for group in groups {
-upcoming.turn();
-            let (values, mut sum) = (load(group), Lanes(simd, sums[group]));
-            for j in 0..N {
-                sum = terms[j].add_to(sum, values[j]);
-            }
-            sums[group] = sum.1;
+        // Subtracting zero changes no bit, but takes a third of the arithmetic.
+        if plain.iter().all(|term| term.anchor == 0.0) {
+            add_terms(
+                simd,
+                sums,
+                groups,
+                upcoming,
+                load,
+                #[inline(always)]
+                |j, sum, x| sum + x * terms[j].slope,
+            );
+        } else {
+            add_terms(
+                simd,
+                sums,
+                groups,
+                upcoming,
+                load,
+                #[inline(always)]
+                |j, sum, x| terms[j].add_to(sum, x),
+            );
         }
+    }
+}
+
+#[inline(always)]
+fn add_terms<S: Simd, const N: usize>(
+    simd: S,
+    sums: &mut [S::f64s],
+    groups: Range<usize>,
+    mut upcoming: Trickle<N>,
+    load: impl Fn(usize) -> [Lanes<S>; N],
+    add: impl Fn(usize, Lanes<S>, Lanes<S>) -> Lanes<S>,
+) {
+    for group in groups {
+        upcoming.turn();
+        let mut sum = Lanes(simd, sums[group]);
+        for (j, x) in load(group).into_iter().enumerate() {
+            sum = add(j, sum, x);
+        }
+        sums[group] = sum.1;
     }
 }

@@ -134,12 +134,16 @@ impl Prefetch {
         others.iter_mut().for_each(Walk::step);
         let (start, mut stride) = (x.run_start.wrapping_add(x.line * CACHE_LINE), 0);
         if x.runs == 1 && x.runs_left == 1 && x.lines_per_step <= LINES * turns {
-            stride = ((x.lines_per_step * CACHE_LINE) as u32).div_ceil((LINES * turns).max(1) as u32) as usize;
+            stride = ((x.lines_per_step * CACHE_LINE) as u32)
+                .div_ceil((LINES * turns).max(1) as u32) as usize;
             x.line = x.run_lines.min(x.line + x.lines_per_step);
         } else {
             x.step();
         }
-        Trickle { next: start, stride }
+        Trickle {
+            next: start,
+            stride,
+        }
     }
 }
 

@@ -71,7 +71,7 @@ pub(crate) struct Solution {
 
 pub(crate) fn solve(design: &Design<'_>, problem: &Problem) -> Result<Solution> {
     if design.is_wide() {
-        Workspace::new(design, problem)?.solve_on_copy(design, problem)
+        Workspace::solve_on_copy(design, problem)
     } else {
         solve_tall(design, problem)
     }

@@ -25,21 +25,25 @@ impl Spectrum {
                 smallest: 1.0,
             };
         }
-        let divide = |v: &mut [f64]| v.iter_mut().zip(norms).for_each(|(v, norm)| *v /= norm);
-        let multiply = |v: &mut [f64]| v.iter_mut().zip(norms).for_each(|(v, norm)| *v *= norm);
-        let mut v = vec![0.0; norms.len()];
-        let greatest = dominant_eigenvalue(&mut v, |v| {
-            divide(v);
-            r.multiply_upper(v);
-            r.multiply_upper_transposed(v);
-            divide(v);
-        });
-        let inverse_of_least = dominant_eigenvalue(&mut v, |v| {
-            multiply(v);
-            r.solve_upper_transposed(v);
-            r.solve_upper(v);
-            multiply(v);
-        });
+        // Two iterations side by side: on small problems each hides the other's latency.
+        let mut vectors = vec![0.0; 2 * norms.len()];
+        fill_patternless(&mut vectors);
+        let (up, down) = vectors.split_at_mut(norms.len());
+        let (mut greatest, mut inverse_of_least) = (norm(up), norm(down));
+        for _ in 0..MIN_ITERATIONS + norms.len().ilog2() / 3 {
+            let (up_scale, down_scale) = (greatest.recip(), inverse_of_least.recip());
+            for ((up, down), norm) in up.iter_mut().zip(&mut *down).zip(norms) {
+                (*up, *down) = (*up / norm * up_scale, *down * norm * down_scale);
+            }
+            r.solve_upper_transposed(down);
+            r.multiply_upper(up);
+            r.solve_upper(down);
+            r.multiply_upper_transposed(up);
+            for ((up, down), norm) in up.iter_mut().zip(&mut *down).zip(norms) {
+                (*up, *down) = (*up / norm, *down * norm);
+            }
+            (greatest, inverse_of_least) = (norm(up), norm(down));
+        }
         // The diagonal bounds the smallest too, whatever the luck of the start. NaN is singular.
         let least_pivot = norms
             .iter()
@@ -62,8 +66,8 @@ impl Spectrum {
     }
 }
 
-fn dominant_eigenvalue(v: &mut [f64], apply: impl Fn(&mut [f64])) -> f64 {
-    // A fixed, patternless start: simple ones are orthogonal to such directions as `(1, -1)`.
+/// A fixed start with no pattern: simple ones are orthogonal to such directions as `(1, -1)`.
+fn fill_patternless(v: &mut [f64]) {
     let mut state = 0x2545_F491_4F6C_DD1D_u64;
     for entry in v.iter_mut() {
         state ^= state << 13;
@@ -71,11 +75,4 @@ fn dominant_eigenvalue(v: &mut [f64], apply: impl Fn(&mut [f64])) -> f64 {
         state ^= state << 17;
         *entry = state as i64 as f64;
     }
-    let mut length = norm(v);
-    for _ in 0..MIN_ITERATIONS + v.len().ilog(8) {
-        crate::matrix::scale(v, length.recip());
-        apply(v);
-        length = norm(v);
-    }
-    length
 }

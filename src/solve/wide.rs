@@ -3,18 +3,20 @@
 //! With independent rows the least-norm slopes are `Xᵀ (XXᵀ)⁻¹ y`, through the same Gram kernel.
 //! Otherwise the centred rows are themselves a factor, and take the route of any other.
 
-use ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut2, Axis, Zip, s};
+use ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut1, ArrayViewMut2, Axis, s};
 
 use super::rank::ESTIMATE_MARGIN;
 use super::spectrum::Spectrum;
 use super::{Estimate, MAX_CHOLESKY_CONDITION, Problem, Solution, Solver, solve_factor};
-use crate::design::Design;
+use crate::design::{Design, Scales};
 use crate::error::{Error, Result};
 use crate::factor::{Factor, Frame, Moments};
-use crate::kernel::{Affine, Engine, Plane, Values};
+use crate::kernel::{Affine, Engine, Plane, Values, vectorized};
 use crate::lapack;
 use crate::matrix::{Matrix, add_scaled, largest, norm};
+use crate::memory::zeros;
 use crate::predictor::Predictor;
+use crate::scaling::{is_safe, scale_for};
 
 /// Columns centred together: a few hundred rows of them fit the second cache.
 const CENTRED_TOGETHER: usize = 256;
@@ -38,8 +40,15 @@ pub(crate) struct Workspace {
 
 impl Workspace {
     /// Finds every fault of the input, while the input is still whole.
-    pub fn new(design: &Design<'_>, problem: &Problem) -> Result<Self> {
-        let scales = design.safe_scales(&(0..design.columns()).collect::<Vec<_>>())?;
+    pub fn checked(design: &Design<'_>, problem: &Problem) -> Result<Self> {
+        Self::new(
+            design,
+            problem,
+            design.safe_scales(&(0..design.columns()).collect::<Vec<_>>())?,
+        )
+    }
+
+    fn new(design: &Design<'_>, problem: &Problem, scales: Scales) -> Result<Self> {
         if problem.solver == Solver::Cholesky {
             return Err(Error::IllConditioned {
                 condition_number: f64::INFINITY,
@@ -77,13 +86,32 @@ impl Workspace {
     }
 
     /// Solves on a copy of the design's features.
-    pub fn solve_on_copy(mut self, design: &Design<'_>, problem: &Problem) -> Result<Solution> {
-        let mut copy = Array2::zeros((self.rows.len(), self.frame.features));
-        let norms = self.centre(copy.view_mut(), Some(design.x()));
-        match self.solve_dual(copy.view(), &norms, problem)? {
+    pub fn solve_on_copy(design: &Design<'_>, problem: &Problem) -> Result<Solution> {
+        let root = scale_for(design.heaviest_weight()?.sqrt());
+        let mut this = Self::new(
+            design,
+            problem,
+            Scales {
+                root,
+                columns: vec![1.0; design.columns()],
+            },
+        )?;
+        let shape = (this.rows.len(), design.features());
+        let mut copy =
+            Array2::from_shape_vec(shape, zeros(shape.0 * shape.1)).expect("a cell for each");
+        // Bad or extreme values show in the norms, so ordinary input is read only once.
+        let mut norms = this.centre(copy.view_mut(), Some(design.x()));
+        let root_weight = this.frame.weight.sqrt();
+        let is_ordinary =
+            |(j, &norm): (usize, &f64)| is_safe(this.frame.raw_norm(j, norm) / root_weight);
+        if shape.0 < design.rows() || !norms.iter().enumerate().all(is_ordinary) {
+            this = Self::checked(design, problem)?;
+            norms = this.centre(copy.view_mut(), Some(design.x()));
+        }
+        match this.solve_dual(copy.view(), &norms, problem)? {
             Some(solution) => Ok(solution),
             None => {
-                let factor = self.into_factor(copy.view());
+                let factor = this.into_factor(copy.view());
                 drop(copy);
                 solve_factor(factor, Some(design), problem)
             }
@@ -128,6 +156,7 @@ impl Workspace {
             roots: &self.roots,
             weight: *weight,
             is_centred: *is_centred,
+            engine: self.engine,
         };
         let mut norms = vec![0.0; maps.len()];
         let ((x_maps, y_maps), (x_shifts, y_shifts)) =
@@ -278,6 +307,7 @@ struct Centring<'a> {
     roots: &'a [f64],
     weight: f64,
     is_centred: bool,
+    engine: Engine,
 }
 
 impl Centring<'_> {
@@ -289,35 +319,50 @@ impl Centring<'_> {
         shifts: &mut [f64],
         norms: &mut [f64],
     ) {
-        let shares = self.roots.iter().map(|root| root * root / self.weight);
+        let (width, mut spare) = (maps.len(), Vec::new());
         let scales: Vec<f64> = maps.iter().map(|map| map.scale).collect();
-        let mut origins = vec![0.0; maps.len()];
+        let mut origins = vec![0.0; width];
         if self.is_centred {
             // The heaviest row is within √n standard deviations of the mean.
             let heaviest =
                 (0..self.roots.len()).max_by(|&a, &b| self.roots[a].total_cmp(&self.roots[b]));
-            Zip::from(&mut origins)
-                .and(columns.row(heaviest.unwrap_or(0)))
-                .and(&scales)
-                .for_each(|origin, x, scale| *origin = x * scale);
-            for (row, share) in columns.rows().into_iter().zip(shares) {
-                Zip::from(&mut *shifts)
-                    .and(row)
-                    .and(&scales)
-                    .and(&origins)
-                    .for_each(|shift, x, scale, origin| *shift += share * (x * scale - origin));
+            let first = columns.row(heaviest.unwrap_or(0));
+            origins = first
+                .iter()
+                .zip(&scales)
+                .map(|(x, scale)| x * scale)
+                .collect();
+            for (row, root) in columns.rows_mut().into_iter().zip(self.roots) {
+                let share = root * root / self.weight;
+                self.on_slice(
+                    row,
+                    &mut spare,
+                    #[inline(always)]
+                    |row| {
+                        for (((shift, x), scale), origin) in
+                            shifts.iter_mut().zip(row).zip(&scales).zip(&origins)
+                        {
+                            *shift += share * (*x * scale - origin);
+                        }
+                    },
+                );
             }
         }
-        for (row, root) in columns.rows_mut().into_iter().zip(self.roots) {
-            Zip::from(row)
-                .and(&mut *norms)
-                .and(&scales)
-                .and(&origins)
-                .and(&*shifts)
-                .for_each(|x, squares, scale, origin, shift| {
-                    *x = (*x * scale - origin - shift) * root;
-                    *squares += *x * *x;
-                });
+        for (row, &root) in columns.rows_mut().into_iter().zip(self.roots) {
+            self.on_slice(
+                row,
+                &mut spare,
+                #[inline(always)]
+                |row| {
+                    let centres = scales.iter().zip(&origins).zip(&*shifts);
+                    for ((x, squares), ((scale, origin), shift)) in
+                        row.iter_mut().zip(&mut *norms).zip(centres)
+                    {
+                        *x = (*x * scale - origin - shift) * root;
+                        *squares += *x * *x;
+                    }
+                },
+            );
         }
         norms
             .iter_mut()
@@ -325,6 +370,26 @@ impl Centring<'_> {
         maps.iter_mut()
             .zip(origins)
             .for_each(|(map, origin)| map.origin = origin);
+    }
+
+    /// Runs a vectorised loop on a row, by way of `spare` if it is not contiguous.
+    fn on_slice(
+        &self,
+        mut row: ArrayViewMut1<'_, f64>,
+        spare: &mut Vec<f64>,
+        change: impl FnOnce(&mut [f64]),
+    ) {
+        if let Some(row) = row.as_slice_mut() {
+            return vectorized(
+                self.engine.arch,
+                #[inline(always)]
+                || change(row),
+            );
+        }
+        spare.clear();
+        spare.extend(&row);
+        change(spare);
+        row.assign(&ArrayView1::from(&*spare));
     }
 }
 

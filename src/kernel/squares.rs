@@ -1,0 +1,109 @@
+//! The sums of squares behind a score.
+
+use pulp::{Simd, WithSimd};
+
+use super::arch::Arch;
+use super::block::Block;
+use super::lanes::Lanes;
+
+/// Weighted sums over some rows. The mean of `y` is `origin + shift`.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Squares {
+    /// NaN if a weight is negative.
+    pub weight: f64,
+    pub origin: f64,
+    shift: f64,
+    /// About the mean.
+    pub total: f64,
+    pub residual: f64,
+}
+
+impl Squares {
+    /// `block` holds weights, `y` and predictions, which `scale` brings to the units of `y`.
+    pub fn of(arch: Arch, block: &Block, scale: f64) -> Self {
+        arch.dispatch(Sum { block, scale })
+    }
+
+    pub fn merge(self, other: Self) -> Self {
+        let (heavy, light) = if self.weight >= other.weight {
+            (self, other)
+        } else {
+            (other, self)
+        };
+        let weight = heavy.weight + light.weight;
+        let (gap, share) = if light.weight > 0.0 {
+            (
+                (light.origin - heavy.origin) + (light.shift - heavy.shift),
+                light.weight / weight,
+            )
+        } else {
+            (0.0, 0.0)
+        };
+        Self {
+            weight,
+            origin: heavy.origin,
+            shift: heavy.shift + share * gap,
+            total: heavy.total + light.total + heavy.weight * share * gap * gap,
+            residual: heavy.residual + light.residual,
+        }
+    }
+}
+
+struct Sum<'a> {
+    block: &'a Block,
+    scale: f64,
+}
+
+impl WithSimd for Sum<'_> {
+    type Output = Squares;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> Squares {
+        let Self { block, scale } = self;
+        // A value of y as the origin leaves a constant target no spread at all.
+        let first = block.col(0).iter().position(|&weight| weight > 0.0);
+        let origin = first.map_or(0.0, |row| block.col(1)[row]);
+        let (weights, y, predictions) = (
+            block.vectors::<S>(0),
+            block.vectors::<S>(1),
+            block.vectors::<S>(2),
+        );
+        let (zero, from, scale) = (
+            Lanes::splat(simd, 0.0),
+            Lanes::splat(simd, origin),
+            Lanes::splat(simd, -scale),
+        );
+
+        let (mut weight, mut least, mut rise, mut residual) = (zero, zero.1, zero, zero);
+        for ((&w, &y), &prediction) in weights.iter().zip(y).zip(predictions) {
+            let (w, y) = (Lanes(simd, w), Lanes(simd, y));
+            let error = Lanes(simd, prediction).mul_add(scale, y);
+            (weight, least) = (weight + w, simd.min_f64s(least, w.1));
+            rise = w.mul_add(y - from, rise);
+            residual = (w * error).mul_add(error, residual);
+        }
+        let weight = if simd.reduce_min_f64s(least) < 0.0 {
+            f64::NAN
+        } else {
+            weight.sum()
+        };
+        let shift = if weight > 0.0 {
+            rise.sum() / weight
+        } else {
+            0.0
+        };
+
+        let (to_mean, mut total) = (Lanes::splat(simd, shift), zero);
+        for (&w, &y) in weights.iter().zip(y) {
+            let deviation = Lanes(simd, y) - from - to_mean;
+            total = (Lanes(simd, w) * deviation).mul_add(deviation, total);
+        }
+        Squares {
+            weight,
+            origin,
+            shift,
+            total: total.sum(),
+            residual: residual.sum(),
+        }
+    }
+}

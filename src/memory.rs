@@ -1,0 +1,40 @@
+//! Large allocations on huge pages.
+//!
+//! Faulting in fresh memory 4 KiB at a time can cost more than the work that fills it.
+
+/// `len` zeros.
+pub(crate) fn zeros<F: Clone + Default>(len: usize) -> Vec<F> {
+    on_huge_pages(vec![F::default(); len])
+}
+
+/// An empty vector with room for `capacity` values.
+pub(crate) fn room_for(capacity: usize) -> Vec<f64> {
+    on_huge_pages(Vec::with_capacity(capacity))
+}
+
+#[cfg(target_os = "linux")]
+#[inline]
+fn on_huge_pages<F>(mut values: Vec<F>) -> Vec<F> {
+    /// The size and alignment of a huge page on x86-64 and most Arm kernels.
+    const HUGE_PAGE: usize = 2 << 20;
+
+    let start = values.as_mut_ptr().cast::<libc::c_void>();
+    let skipped = start.addr().next_multiple_of(HUGE_PAGE) - start.addr();
+    let pages = (values.capacity() * size_of::<F>()).saturating_sub(skipped) / HUGE_PAGE;
+    if pages > 0 {
+        // SAFETY: the range lies in the vector, and this advice changes none of its contents.
+        unsafe {
+            libc::madvise(
+                start.byte_add(skipped),
+                pages * HUGE_PAGE,
+                libc::MADV_HUGEPAGE,
+            )
+        };
+    }
+    values
+}
+
+#[cfg(not(target_os = "linux"))]
+fn on_huge_pages<F>(values: Vec<F>) -> Vec<F> {
+    values
+}
