@@ -43,7 +43,7 @@ pub enum Error {
     },
 
     /// `x` does not have one column for each feature of the model.
-    #[error("x has shape {x_shape:?} but the model needs shape ({}, {expected}): one column a feature", x_shape.0)]
+    #[error("x has shape {x_shape:?} but the model needs shape ({}, {expected}): one column a feature{}", x_shape.0, if *x_shape == (*expected, 1) { " (for a single row, use predict_one)" } else { "" })]
     FeatureCount {
         /// The rows and columns of `x`.
         x_shape: (usize, usize),

@@ -16,7 +16,8 @@ pub struct Report {
 }
 
 impl Report {
-    /// The factorisation behind the answer: [`Solver::Cholesky`] or [`Solver::Qr`].
+    /// The factorisation behind the answer: [`Solver::Cholesky`] or [`Solver::Qr`]. Under
+    /// [`Solver::Auto`] it may be that of the independent columns only, or of the rows of a wide `x`.
     pub fn solver(&self) -> Solver {
         self.solver
     }

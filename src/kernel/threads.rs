@@ -122,3 +122,32 @@ impl Engine {
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use crate::Params;
+
+    #[test]
+    fn n_jobs_limits_the_workers_within_the_current_pool() {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(4)
+            .build()
+            .unwrap();
+        let workers = |params: Params| {
+            let started = AtomicUsize::new(0);
+            let start = || started.fetch_add(1, Ordering::Relaxed);
+            pool.install(|| {
+                params
+                    .engine()
+                    .for_each(usize::MAX, 0..64, start, |_, _| {})
+            });
+            started.into_inner()
+        };
+        assert_eq!(workers(Params::default()), 4);
+        for (n_jobs, expected) in [(1, 1), (2, 2), (3, 3), (100, 4)] {
+            assert_eq!(workers(Params::default().n_jobs(n_jobs)), expected);
+        }
+    }
+}

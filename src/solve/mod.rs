@@ -29,8 +29,8 @@ pub enum Solver {
     /// Cholesky where the condition number allows it, and QR elsewhere.
     #[default]
     Auto,
-    /// Cholesky of the normal equations. Dependent or nearly dependent columns give
-    /// [`Error::IllConditioned`].
+    /// Cholesky of the normal equations. Dependent or nearly dependent columns, and so more
+    /// columns than rows, give [`Error::IllConditioned`].
     Cholesky,
     /// Householder QR of the rows: several times slower, and sound at any condition number.
     Qr,

@@ -41,19 +41,16 @@ pub(crate) struct Workspace {
 impl Workspace {
     /// Finds every fault of the input, while the input is still whole.
     pub fn checked(design: &Design<'_>, problem: &Problem) -> Result<Self> {
-        Self::new(
-            design,
-            problem,
-            design.safe_scales(&(0..design.columns()).collect::<Vec<_>>())?,
-        )
-    }
-
-    fn new(design: &Design<'_>, problem: &Problem, scales: Scales) -> Result<Self> {
+        let scales = design.safe_scales(&(0..design.columns()).collect::<Vec<_>>())?;
         if problem.solver == Solver::Cholesky {
             return Err(Error::IllConditioned {
                 condition_number: f64::INFINITY,
             });
         }
+        Ok(Self::new(design, problem, scales))
+    }
+
+    fn new(design: &Design<'_>, problem: &Problem, scales: Scales) -> Self {
         let rows: Vec<usize> = design.counted_rows().collect();
         let roots: Vec<f64> = rows
             .iter()
@@ -76,13 +73,13 @@ impl Workspace {
         let y = Array2::from_shape_fn((rows.len(), design.y().shape().1), |(i, j)| {
             design.y().get(rows[i], j)
         });
-        Ok(Self {
+        Self {
             frame,
             rows,
             roots,
             y,
             engine: design.engine,
-        })
+        }
     }
 
     /// Solves on a copy of the design's features.
@@ -95,7 +92,7 @@ impl Workspace {
                 root,
                 columns: vec![1.0; design.columns()],
             },
-        )?;
+        );
         let shape = (this.rows.len(), design.features());
         let mut copy =
             Array2::from_shape_vec(shape, zeros(shape.0 * shape.1)).expect("a cell for each");
@@ -104,7 +101,10 @@ impl Workspace {
         let root_weight = this.frame.weight.sqrt();
         let is_ordinary =
             |(j, &norm): (usize, &f64)| is_safe(this.frame.raw_norm(j, norm) / root_weight);
-        if shape.0 < design.rows() || !norms.iter().enumerate().all(is_ordinary) {
+        if problem.solver == Solver::Cholesky
+            || shape.0 < design.rows()
+            || !norms.iter().enumerate().all(is_ordinary)
+        {
             this = Self::checked(design, problem)?;
             norms = this.centre(copy.view_mut(), Some(design.x()));
         }
