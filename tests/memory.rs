@@ -131,16 +131,27 @@ fn a_wide_fit_takes_at_most_four_copies_and_one_fewer_in_place() {
 }
 
 #[test]
-fn a_wide_fit_with_a_repeated_row_takes_at_most_four_copies() {
+fn a_wide_fit_with_a_repeated_row_takes_at_most_three_copies() {
     let _turn = alone();
     let rows: Vec<_> = (0..99).chain([0]).collect();
-    let problem = Generator::new(5).easy(99, 50_000).select(&rows);
-    let (model, peak) = with_peak(|| problem.fit());
-    assert_eq!(model.rank(), 98);
-    assert!(
-        peak <= 4 * problem.x.len() * size_of::<f64>(),
-        "{peak} bytes"
-    );
+    let dense = Generator::new(5).easy(99, 50_000).select(&rows);
+    // Only the first feature tells row 1 from row 2, so no other depends on it.
+    let mut with_lone_feature = dense.clone();
+    let twin = dense.x.slice(s![2, 1..]);
+    with_lone_feature.x.slice_mut(s![1, 1..]).assign(&twin);
+
+    for mut problem in [dense, with_lone_feature] {
+        let (x, y) = (&mut problem.x, &problem.y);
+        let limit = 3 * x.len() * size_of::<f64>();
+        let [copied, in_place] = [true, false].map(|copy_x| {
+            let params = LinearRegression::builder().copy_x(copy_x);
+            let (model, peak) = with_peak(|| params.fit_mut(x, y).unwrap());
+            assert_eq!(model.rank(), 98);
+            assert!(peak <= limit, "{peak} bytes with copy_x({copy_x})");
+            model
+        });
+        assert_close_in_norm(&in_place.coef(), &copied.coef(), ACCURACY);
+    }
 }
 
 #[test]

@@ -33,7 +33,8 @@ impl Dependence {
         kept: &[usize],
         dropped: Vec<usize>,
     ) -> Self {
-        let on_all = Projection::new(factor, norms, kept.to_vec(), &dropped);
+        let on_kept = || Projection::new(factor, norms, kept.to_vec(), &dropped);
+        let on_all = on_kept();
         let allowances = allowances(&on_all, frame, norms);
 
         // A feature is involved if the other kept ones cannot stand in for it.
@@ -50,14 +51,17 @@ impl Dependence {
 
         let mut terms = on_all;
         if involved.len() < kept.len() {
+            // Each set of terms is as large as a wide `X`, so only one is held at a time.
+            drop(terms.slopes);
+            let left_by_all = terms.residual_norms;
+            terms = Projection::new(factor, norms, involved, &dropped);
             // Nearly parallel features can each stand in for the other, but not both be left out.
-            let on_involved = Projection::new(factor, norms, involved, &dropped);
             let slack = (kept.len() as f64).sqrt();
-            let is_as_good = |d: usize| {
-                on_involved.residual_norms[d] <= terms.residual_norms[d] + slack * allowances[d]
-            };
-            if (0..dropped.len()).all(is_as_good) {
-                terms = on_involved;
+            let is_as_good =
+                |d: usize| terms.residual_norms[d] <= left_by_all[d] + slack * allowances[d];
+            if !(0..dropped.len()).all(is_as_good) {
+                drop(terms);
+                terms = on_kept();
             }
         }
         Self {

@@ -19,70 +19,80 @@ const MAX_SWAPS_PER_FEATURE: usize = 4;
 /// The swaps made, in order: the place of the kept feature, and the terms of its successor.
 pub(super) struct Swaps(Vec<(usize, Vec<f64>)>);
 
-/// The dropped features in terms of the kept ones, after the swaps.
+/// Every feature in terms of the kept ones, after the swaps.
 pub(super) struct Exchanged {
-    /// Where each kept and then each dropped feature stood before.
-    pub places: Vec<usize>,
+    /// `[I T]ᵀ`: a row for each feature, in the order they had before the swaps, and a column for
+    /// each kept one. The least norm orthogonalises it in place, which saves a copy of a wide `X`.
     pub terms: Matrix,
     pub swaps: Swaps,
 }
 
 impl Exchanged {
-    /// `units` are the slopes of equal cost, for the kept and then the dropped features.
-    pub fn new(before: &Projection, units: &[f64], frame: &Frame, norms: &[f64]) -> Self {
-        let (mut kept, mut dropped) = (before.columns.clone(), before.targets.clone());
-        let mut this = Self {
-            places: (0..units.len()).collect(),
-            terms: before.slopes.clone(),
-            swaps: Swaps(Vec::new()),
-        };
-        for _ in 0..MAX_SWAPS_PER_FEATURE * kept.len() {
-            let Some((leaving, entering)) = this.best_swap(units) else {
+    /// `features` are the kept and then the dropped ones, and `units` their slopes of equal cost.
+    pub fn new(
+        before: &Projection,
+        features: &[usize],
+        units: &[f64],
+        frame: &Frame,
+        norms: &[f64],
+    ) -> Self {
+        let mut kept = before.columns.clone();
+        let rank = kept.len();
+        let mut terms =
+            Matrix::from_fn(features.len(), rank, |row, i| match row.checked_sub(rank) {
+                Some(d) => before.slopes[(i, d)],
+                None => f64::from(row == i),
+            });
+        let exponents: Vec<i32> = units.iter().map(|&unit| exponent(unit)).collect();
+        let mut kept_exponents = exponents[..rank].to_vec();
+        let mut swaps = Vec::new();
+        let mut combination = vec![0.0; rank];
+        for _ in 0..MAX_SWAPS_PER_FEATURE * rank {
+            let Some((leaving, entering)) = best_swap(&terms, &exponents, &kept_exponents) else {
                 break;
             };
-            let successor = this.terms.col(entering).to_vec();
-            for (d, &feature) in dropped.iter().enumerate() {
-                let terms = this.terms.col_mut(d);
-                if d == entering {
-                    terms.fill(0.0);
-                    terms[leaving] = 1.0;
-                    substitute(terms, leaving, &successor);
-                } else if terms[leaving] != 0.0 {
-                    let noise = allowance(terms, &kept, feature, frame, norms);
-                    substitute(terms, leaving, &successor);
-                    for (i, term) in terms.iter_mut().enumerate() {
-                        if i != leaving
-                            && successor[i] != 0.0
-                            && term.abs() * norms[kept[i]] <= noise
-                        {
-                            *term = 0.0;
-                        }
-                    }
+            let successor: Vec<f64> = (0..rank).map(|i| terms[(entering, i)]).collect();
+            for (row, &feature) in features.iter().enumerate() {
+                if terms[(row, leaving)] == 0.0 {
+                    continue;
+                }
+                (0..rank).for_each(|i| combination[i] = terms[(row, i)]);
+                // The leaving feature's new terms are quotients, with no cancellation in them.
+                let noise = if feature == kept[leaving] {
+                    0.0
+                } else {
+                    allowance(&combination, &kept, feature, frame, norms)
+                };
+                substitute(&mut combination, leaving, &successor);
+                for (i, &term) in combination.iter().enumerate() {
+                    let is_noise =
+                        i != leaving && successor[i] != 0.0 && term.abs() * norms[kept[i]] <= noise;
+                    terms[(row, i)] = if is_noise { 0.0 } else { term };
                 }
             }
-            std::mem::swap(&mut kept[leaving], &mut dropped[entering]);
-            this.places.swap(leaving, kept.len() + entering);
-            this.swaps.0.push((leaving, successor));
+            (kept[leaving], kept_exponents[leaving]) = (features[entering], exponents[entering]);
+            swaps.push((leaving, successor));
         }
-        this
+        Self {
+            terms,
+            swaps: Swaps(swaps),
+        }
     }
+}
 
-    /// The kept and the dropped feature with most to gain. Exponents compare where products
-    /// would overflow.
-    fn best_swap(&self, units: &[f64]) -> Option<(usize, usize)> {
-        let exponents: Vec<i32> = self.places.iter().map(|&at| exponent(units[at])).collect();
-        let (kept, dropped) = exponents.split_at(self.terms.rows());
-        let (mut best, mut most) = (None, MAX_ADVANTAGE);
-        for (d, dropped) in dropped.iter().enumerate() {
-            for (i, (&term, kept)) in self.terms.col(d).iter().zip(kept).enumerate() {
-                let advantage = exponent(term) + dropped - kept;
-                if term != 0.0 && advantage > most {
-                    (best, most) = (Some((i, d)), advantage);
-                }
+/// The place of the kept feature and the row of the dropped one with most to gain. The exponents
+/// of their units compare where products would overflow.
+fn best_swap(terms: &Matrix, exponents: &[i32], kept_exponents: &[i32]) -> Option<(usize, usize)> {
+    let (mut best, mut most) = (None, MAX_ADVANTAGE);
+    for (i, kept) in kept_exponents.iter().enumerate() {
+        for (row, (&term, dropped)) in terms.col(i).iter().zip(exponents).enumerate() {
+            let advantage = exponent(term) + dropped - kept;
+            if term != 0.0 && advantage > most {
+                (best, most) = (Some((i, row)), advantage);
             }
         }
-        best
     }
+    best
 }
 
 impl Swaps {

@@ -41,7 +41,10 @@ pub(super) fn minimize(
         };
         (largest(lengths()) * largest(lengths().map(f64::recip))).powi(2)
     };
-    let space = RowSpace::new(Exchanged::new(terms, &units, frame, norms), units);
+    let space = RowSpace::new(
+        Exchanged::new(terms, &features, &units, frame, norms),
+        units,
+    );
     for estimate in estimates {
         let plane = &mut estimate.plane;
         let basic_size = plane.size(0..frame.features, norms);
@@ -83,17 +86,14 @@ struct RowSpace {
 impl RowSpace {
     fn new(exchanged: Exchanged, units: Vec<f64>) -> Self {
         let Exchanged {
-            places,
-            terms,
+            terms: mut q,
             swaps,
         } = exchanged;
-        let rank = terms.rows();
-        let (mut q, mut r) = (Matrix::zeros(units.len(), rank), Matrix::zeros(rank, rank));
+        let rank = q.cols();
+        let mut r = Matrix::zeros(rank, rank);
         let mut row_exponents = Vec::with_capacity(rank);
         for i in 0..rank {
             let (earlier, row) = q.split_at_col(i);
-            row[places[i]] = 1.0;
-            (0..terms.cols()).for_each(|d| row[places[rank + d]] = terms[(i, d)]);
             let in_units = |(&entry, &unit): (&f64, &f64)| {
                 (entry != 0.0).then(|| exponent(entry) + exponent(unit))
             };
