@@ -2,6 +2,7 @@
 //!
 //! Each column is divided by its [noise](Frame::noise); the rank is the number of singular values
 //! above 1. The decomposition runs only when a cheap bound leaves that number in doubt.
+//! Directions that only the summed rounding of many columns lifts above 1 do not count.
 
 use super::Projection;
 use crate::error::Result;
@@ -29,6 +30,15 @@ pub(super) fn independent(
     let rank = rank(factor, frame, norms, columns)?;
     let pivots = lapack::qr_pivots(in_noise_units(factor, frame, norms, columns));
     let mut kept: Vec<usize> = pivots[..rank].iter().map(|&pivot| columns[pivot]).collect();
+    // Each pivot is the furthest that any column lies from the earlier ones. Once that is within
+    // the noise, all that is left is rounding, however many columns add theirs together.
+    let mut triangle = in_noise_units(factor, frame, norms, &kept);
+    lapack::triangularize(&mut triangle);
+    kept.truncate(
+        (0..rank)
+            .take_while(|&i| triangle[(i, i)].abs() > 1.0)
+            .count(),
+    );
     kept.sort_unstable();
     Ok(project(kept))
 }
