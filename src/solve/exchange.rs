@@ -8,7 +8,8 @@
 use super::Projection;
 use super::dependence::allowance;
 use crate::factor::Frame;
-use crate::matrix::{Matrix, add_scaled};
+use crate::kernel::Plane;
+use crate::matrix::{Matrix, add_scaled, largest};
 use crate::scaling::exponent;
 
 /// A dropped feature takes the place of a kept one if it is cheaper by more than this power of two.
@@ -16,8 +17,15 @@ const MAX_ADVANTAGE: i32 = 2;
 /// Best swaps first need about one for each kept feature; this many ends it whatever rounding does.
 const MAX_SWAPS_PER_FEATURE: usize = 4;
 
+/// A swap leaves a term wrong by at most this share of the largest that it subtracted.
+const SWAP_ERROR: f64 = 8.0 * f64::EPSILON;
+
 /// The swaps made, in order: the place of the kept feature, and the terms of its successor.
 pub(super) struct Swaps(Vec<(usize, Vec<f64>)>);
+
+/// For each feature kept after the swaps: the error that their rounding puts into the scaled
+/// slopes of least norm, as a share of its own.
+pub(super) struct Exposure(Vec<(usize, f64)>);
 
 /// Every feature in terms of the kept ones, after the swaps.
 pub(super) struct Exchanged {
@@ -25,6 +33,7 @@ pub(super) struct Exchanged {
     /// each kept one. The least norm orthogonalises it in place, which saves a copy of a wide `X`.
     pub terms: Matrix,
     pub swaps: Swaps,
+    pub exposure: Exposure,
 }
 
 impl Exchanged {
@@ -44,14 +53,22 @@ impl Exchanged {
                 None => f64::from(row == i),
             });
         let exponents: Vec<i32> = units.iter().map(|&unit| exponent(unit)).collect();
-        let mut kept_exponents = exponents[..rank].to_vec();
+        let mut kept_rows: Vec<usize> = (0..rank).collect();
         let mut swaps = Vec::new();
+        // The error in each feature's terms, on columns of unit length.
+        let mut blurs = vec![0.0; features.len()];
         let mut combination = vec![0.0; rank];
         for _ in 0..MAX_SWAPS_PER_FEATURE * rank {
-            let Some((leaving, entering)) = best_swap(&terms, &exponents, &kept_exponents) else {
+            let Some((leaving, entering)) = best_swap(&terms, &exponents, &kept_rows) else {
                 break;
             };
             let successor: Vec<f64> = (0..rank).map(|i| terms[(entering, i)]).collect();
+            let reach = largest(
+                successor
+                    .iter()
+                    .zip(&kept)
+                    .map(|(term, &j)| term * norms[j]),
+            );
             for (row, &feature) in features.iter().enumerate() {
                 if terms[(row, leaving)] == 0.0 {
                     continue;
@@ -64,16 +81,28 @@ impl Exchanged {
                     allowance(&combination, &kept, feature, frame, norms)
                 };
                 substitute(&mut combination, leaving, &successor);
+                blurs[row] += SWAP_ERROR * combination[leaving].abs() * reach / norms[feature];
                 for (i, &term) in combination.iter().enumerate() {
                     let is_noise =
                         i != leaving && successor[i] != 0.0 && term.abs() * norms[kept[i]] <= noise;
                     terms[(row, i)] = if is_noise { 0.0 } else { term };
                 }
             }
-            (kept[leaving], kept_exponents[leaving]) = (features[entering], exponents[entering]);
+            (kept[leaving], kept_rows[leaving]) = (features[entering], entering);
+            blurs[entering] = 0.0;
             swaps.push((leaving, successor));
         }
+        // The least norm multiplies an error in a term by the square of a ratio of lengths.
+        let length = |row: usize| norms[features[row]] * units[row];
+        let exposure = kept_rows.iter().enumerate().map(|(i, &own)| {
+            let squares: f64 = (0..features.len())
+                .filter(|&row| blurs[row] > 0.0 && terms[(row, i)] != 0.0)
+                .map(|row| (blurs[row] * (length(row) / length(own)).powi(2)).powi(2))
+                .sum();
+            (features[own], squares.sqrt())
+        });
         Self {
+            exposure: Exposure(exposure.collect()),
             terms,
             swaps: Swaps(swaps),
         }
@@ -82,17 +111,26 @@ impl Exchanged {
 
 /// The place of the kept feature and the row of the dropped one with most to gain. The exponents
 /// of their units compare where products would overflow.
-fn best_swap(terms: &Matrix, exponents: &[i32], kept_exponents: &[i32]) -> Option<(usize, usize)> {
+fn best_swap(terms: &Matrix, exponents: &[i32], kept_rows: &[usize]) -> Option<(usize, usize)> {
     let (mut best, mut most) = (None, MAX_ADVANTAGE);
-    for (i, kept) in kept_exponents.iter().enumerate() {
+    for (i, &kept) in kept_rows.iter().enumerate() {
         for (row, (&term, dropped)) in terms.col(i).iter().zip(exponents).enumerate() {
-            let advantage = exponent(term) + dropped - kept;
+            let advantage = exponent(term) + dropped - exponents[kept];
             if term != 0.0 && advantage > most {
                 (best, most) = (Some((i, row)), advantage);
             }
         }
     }
     best
+}
+
+impl Exposure {
+    /// The error in the scaled slopes of `plane`, which has the least norm.
+    pub fn error(&self, plane: &Plane, norms: &[f64]) -> f64 {
+        let of = |&(j, share): &(usize, f64)| share * (plane.slopes[j].hi * norms[j]).abs();
+        // A slope of zero adds nothing, even at an infinite share.
+        self.0.iter().map(of).filter(|error| !error.is_nan()).sum()
+    }
 }
 
 impl Swaps {

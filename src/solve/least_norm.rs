@@ -41,10 +41,8 @@ pub(super) fn minimize(
         };
         (largest(lengths()) * largest(lengths().map(f64::recip))).powi(2)
     };
-    let space = RowSpace::new(
-        Exchanged::new(terms, &features, &units, frame, norms),
-        units,
-    );
+    let exchanged = Exchanged::new(terms, &features, &units, frame, norms);
+    let space = RowSpace::new(exchanged.terms, exchanged.swaps, units);
     for estimate in estimates {
         let plane = &mut estimate.plane;
         let basic_size = plane.size(0..frame.features, norms);
@@ -55,9 +53,11 @@ pub(super) fn minimize(
             plane.slopes[j] = slope;
         }
         if basic_size > 0.0 {
-            let shrinkage = basic_size / plane.size(0..frame.features, norms);
+            let size = plane.size(0..frame.features, norms);
+            let shrinkage = basic_size / size;
             estimate.error_bound = (estimate.error_bound + leverage * dependence.error_bound)
-                * shrinkage.max(shrinkage.recip());
+                * shrinkage.max(shrinkage.recip())
+                + exchanged.exposure.error(plane, norms) / size;
         }
     }
 }
@@ -84,11 +84,7 @@ struct RowSpace {
 }
 
 impl RowSpace {
-    fn new(exchanged: Exchanged, units: Vec<f64>) -> Self {
-        let Exchanged {
-            terms: mut q,
-            swaps,
-        } = exchanged;
+    fn new(mut q: Matrix, swaps: Swaps, units: Vec<f64>) -> Self {
         let rank = q.cols();
         let mut r = Matrix::zeros(rank, rank);
         let mut row_exponents = Vec::with_capacity(rank);

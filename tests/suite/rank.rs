@@ -254,3 +254,32 @@ fn wide_fits_of_low_rank_keep_terms_of_very_different_sizes() {
         assert!(exact.slope_error(model.coef()) <= model.report().error_bound());
     }
 }
+
+#[test]
+fn the_rounding_of_many_columns_is_not_a_direction() {
+    let mut random = Generator::new(31);
+    for (rows, columns, rank, offset) in [(20, 2000, 3, 0.0), (8, 3000, 2, 100.0)] {
+        let x = random.matrix(rows, rank).dot(&random.matrix(rank, columns)) + offset;
+        let problem = random.target_for(x, 1.0);
+        assert_eq!(
+            (problem.fit().rank(), problem.fit_f32().rank()),
+            (rank, rank)
+        );
+    }
+}
+
+#[test]
+fn the_bound_covers_large_nearly_parallel_columns_in_a_wide_fit() {
+    let mut random = Generator::new(32);
+    for size in [1e2, 1e4, 1e6, 1e8, 1e10] {
+        for _ in 0..8 {
+            let mut x = random.matrix(5, 10);
+            let shared = random.vector(5) * size;
+            for mut column in x.columns_mut().into_iter().take(3) {
+                column.scaled_add(random.normal(), &shared);
+            }
+            let problem = Problem::new(x, random.vector(5));
+            assert_within_bound(&problem.fit(), &Exact::solve(&problem));
+        }
+    }
+}
