@@ -131,7 +131,7 @@ fn a_wide_fit_takes_at_most_four_copies_and_one_fewer_in_place() {
 }
 
 #[test]
-fn a_wide_fit_with_a_repeated_row_takes_at_most_three_copies() {
+fn a_wide_fit_with_a_repeated_row_takes_at_most_four_copies_or_three_in_place() {
     let _turn = alone();
     let rows: Vec<_> = (0..99).chain([0]).collect();
     let dense = Generator::new(5).easy(99, 50_000).select(&rows);
@@ -142,12 +142,12 @@ fn a_wide_fit_with_a_repeated_row_takes_at_most_three_copies() {
 
     for mut problem in [dense, with_lone_feature] {
         let (x, y) = (&mut problem.x, &problem.y);
-        let limit = 3 * x.len() * size_of::<f64>();
-        let [copied, in_place] = [true, false].map(|copy_x| {
+        let copy = x.len() * size_of::<f64>();
+        let [copied, in_place] = [(true, 4), (false, 3)].map(|(copy_x, copies)| {
             let params = LinearRegression::builder().copy_x(copy_x);
             let (model, peak) = with_peak(|| params.fit_mut(x, y).unwrap());
             assert_eq!(model.rank(), 98);
-            assert!(peak <= limit, "{peak} bytes with copy_x({copy_x})");
+            assert!(peak <= copies * copy, "{peak} bytes with copy_x({copy_x})");
             model
         });
         assert_close_in_norm(&in_place.coef(), &copied.coef(), ACCURACY);

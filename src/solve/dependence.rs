@@ -7,16 +7,37 @@ use super::refine::refine;
 use super::{Estimate, Projection, Route};
 use crate::design::Design;
 use crate::factor::Frame;
+use crate::kernel::Double;
 use crate::matrix::{Matrix, largest};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Dependence {
     /// The dropped features regressed on the kept ones that they involve.
     pub terms: Projection,
+    /// One for each term, in the same order; none until they are refined.
+    tails: Vec<Tail>,
     /// On the relative error of the terms.
     pub error_bound: f64,
     /// Whether each term is accurate by itself, and not only beside the largest.
     pub is_refined: bool,
+}
+
+/// Seven more digits of a term, as a share of it: half the memory of a double-double's low part.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Tail(f32);
+
+impl Tail {
+    pub fn split(term: Double) -> (f64, Self) {
+        let Double { hi, lo } = term.normalized();
+        (hi, Self(if hi == 0.0 { 0.0 } else { (lo / hi) as f32 }))
+    }
+
+    pub fn join(self, hi: f64) -> Double {
+        Double {
+            hi,
+            lo: hi * f64::from(self.0),
+        }
+    }
 }
 
 /// Terms from a factor alone err by at most this times its design's condition number.
@@ -67,8 +88,16 @@ impl Dependence {
         Self {
             error_bound: UNREFINED_ERROR * terms.spectrum.condition().sqrt(),
             is_refined: false,
+            tails: Vec::new(),
             terms,
         }
+    }
+
+    /// The term of kept feature `i` in dropped feature `d`, to all the digits that are known.
+    pub(super) fn term(&self, i: usize, d: usize) -> Double {
+        let slopes = &self.terms.slopes;
+        let tail = self.tails.get(d * slopes.rows() + i).copied();
+        tail.unwrap_or_default().join(slopes[(i, d)])
     }
 
     /// Makes the terms, and the lengths of what they leave over, exact for the rows.
@@ -81,6 +110,7 @@ impl Dependence {
     ) {
         let targets = self.terms.targets.len();
         (self.error_bound, self.is_refined) = (0.0, true);
+        self.tails = Vec::with_capacity(self.terms.slopes.as_slice().len());
         for first in (0..targets).step_by(REFINED_TOGETHER) {
             let batch = first..targets.min(first + REFINED_TOGETHER);
             let mut estimates: Vec<Estimate> = batch
@@ -97,7 +127,9 @@ impl Dependence {
                     .iter_mut()
                     .zip(estimate.plane.slopes)
                 {
-                    *term = refined.value();
+                    let (hi, tail) = Tail::split(refined);
+                    *term = hi;
+                    self.tails.push(tail);
                 }
                 self.terms.residual_norms[d] = estimate.rss.sqrt();
                 self.error_bound = self.error_bound.max(estimate.error_bound);

@@ -3,13 +3,13 @@
 //! The rank rule keeps features whatever their units. If it drops two large ones that depend on
 //! each other, rounding leaves their terms not quite parallel, and the least norm would use that
 //! difference in place of a small kept feature. Once one of the two is kept, the difference is a
-//! term of its own, which can be seen to be rounding and made zero.
+//! term of its own, which can be seen to be rounding and made zero. A true difference cancels
+//! just as much, so the swaps are made in double-double.
 
-use super::Projection;
-use super::dependence::allowance;
+use super::dependence::{Dependence, Tail, allowance};
 use crate::factor::Frame;
-use crate::kernel::Plane;
-use crate::matrix::{Matrix, add_scaled, largest};
+use crate::kernel::{Double, Plane};
+use crate::matrix::{Matrix, largest};
 use crate::scaling::exponent;
 
 /// A dropped feature takes the place of a kept one if it is cheaper by more than this power of two.
@@ -17,11 +17,12 @@ const MAX_ADVANTAGE: i32 = 2;
 /// Best swaps first need about one for each kept feature; this many ends it whatever rounding does.
 const MAX_SWAPS_PER_FEATURE: usize = 4;
 
-/// A swap leaves a term wrong by at most this share of the largest that it subtracted.
+/// A swap leaves a term wrong by at most this share of the largest that it subtracted, even if the
+/// terms came with no tails.
 const SWAP_ERROR: f64 = 8.0 * f64::EPSILON;
 
 /// The swaps made, in order: the place of the kept feature, and the terms of its successor.
-pub(super) struct Swaps(Vec<(usize, Vec<f64>)>);
+pub(super) struct Swaps(Vec<(usize, Vec<Double>)>);
 
 /// For each feature kept after the swaps: the error that their rounding puts into the scaled
 /// slopes of least norm, as a share of its own.
@@ -39,53 +40,65 @@ pub(super) struct Exchanged {
 impl Exchanged {
     /// `features` are the kept and then the dropped ones, and `units` their slopes of equal cost.
     pub fn new(
-        before: &Projection,
+        before: &Dependence,
         features: &[usize],
         units: &[f64],
         frame: &Frame,
         norms: &[f64],
     ) -> Self {
-        let mut kept = before.columns.clone();
+        let mut kept = before.terms.columns.clone();
         let rank = kept.len();
-        let mut terms =
-            Matrix::from_fn(features.len(), rank, |row, i| match row.checked_sub(rank) {
-                Some(d) => before.slopes[(i, d)],
-                None => f64::from(row == i),
-            });
+        let mut tails = vec![Tail::default(); features.len() * rank];
+        let mut terms = Matrix::from_fn(features.len(), rank, |row, i| {
+            let Some(d) = row.checked_sub(rank) else {
+                return f64::from(row == i);
+            };
+            let (hi, tail) = Tail::split(before.term(i, d));
+            tails[row * rank + i] = tail;
+            hi
+        });
         let exponents: Vec<i32> = units.iter().map(|&unit| exponent(unit)).collect();
         let mut kept_rows: Vec<usize> = (0..rank).collect();
         let mut swaps = Vec::new();
         // The error in each feature's terms, on columns of unit length.
         let mut blurs = vec![0.0; features.len()];
-        let mut combination = vec![0.0; rank];
+        let (mut combination, mut heads) = (vec![Double::default(); rank], vec![0.0; rank]);
         for _ in 0..MAX_SWAPS_PER_FEATURE * rank {
             let Some((leaving, entering)) = best_swap(&terms, &exponents, &kept_rows) else {
                 break;
             };
-            let successor: Vec<f64> = (0..rank).map(|i| terms[(entering, i)]).collect();
+            let successor: Vec<Double> = (0..rank)
+                .map(|i| tails[entering * rank + i].join(terms[(entering, i)]))
+                .collect();
             let reach = largest(
                 successor
                     .iter()
                     .zip(&kept)
-                    .map(|(term, &j)| term * norms[j]),
+                    .map(|(term, &j)| term.hi * norms[j]),
             );
             for (row, &feature) in features.iter().enumerate() {
                 if terms[(row, leaving)] == 0.0 {
                     continue;
                 }
-                (0..rank).for_each(|i| combination[i] = terms[(row, i)]);
+                let tails = &mut tails[row * rank..][..rank];
+                for i in 0..rank {
+                    heads[i] = terms[(row, i)];
+                    combination[i] = tails[i].join(heads[i]);
+                }
                 // The leaving feature's new terms are quotients, with no cancellation in them.
                 let noise = if feature == kept[leaving] {
                     0.0
                 } else {
-                    allowance(&combination, &kept, feature, frame, norms)
+                    allowance(&heads, &kept, feature, frame, norms)
                 };
                 substitute(&mut combination, leaving, &successor);
-                blurs[row] += SWAP_ERROR * combination[leaving].abs() * reach / norms[feature];
+                blurs[row] += SWAP_ERROR * combination[leaving].hi.abs() * reach / norms[feature];
                 for (i, &term) in combination.iter().enumerate() {
-                    let is_noise =
-                        i != leaving && successor[i] != 0.0 && term.abs() * norms[kept[i]] <= noise;
-                    terms[(row, i)] = if is_noise { 0.0 } else { term };
+                    let is_noise = i != leaving
+                        && successor[i].hi != 0.0
+                        && term.hi.abs() * norms[kept[i]] <= noise;
+                    (terms[(row, i)], tails[i]) =
+                        Tail::split(if is_noise { Double::default() } else { term });
                 }
             }
             (kept[leaving], kept_rows[leaving]) = (features[entering], entering);
@@ -135,7 +148,7 @@ impl Exposure {
 
 impl Swaps {
     /// Turns slopes on the features first kept into slopes of the same fit on those kept now.
-    pub fn apply(&self, slopes: &mut [f64]) {
+    pub fn apply(&self, slopes: &mut [Double]) {
         for (leaving, successor) in &self.0 {
             substitute(slopes, *leaving, successor);
         }
@@ -143,8 +156,12 @@ impl Swaps {
 }
 
 /// Rewrites a combination of the kept features, with `successor` in the place of one of them.
-fn substitute(combination: &mut [f64], leaving: usize, successor: &[f64]) {
-    let share = combination[leaving] / successor[leaving];
-    add_scaled(combination, -share, successor);
+fn substitute(combination: &mut [Double], leaving: usize, successor: &[Double]) {
+    let (own, pivot) = (combination[leaving], successor[leaving]);
+    let rough = own.hi / pivot.hi;
+    let share = Double::sum(rough, (own - pivot * rough).value() / pivot.hi);
+    for (term, &other) in combination.iter_mut().zip(successor) {
+        *term = term.add_product(-share, other).normalized();
+    }
     combination[leaving] = share;
 }

@@ -5,7 +5,7 @@
 //! space; unlike reflections it keeps exact zeros, so unrelated features never mix.
 
 use super::exchange::{Exchanged, Swaps};
-use super::{Dependence, Estimate, Projection};
+use super::{Dependence, Estimate};
 use crate::factor::Frame;
 use crate::kernel::Double;
 use crate::matrix::{Matrix, add_scaled, dot, largest, norm, scale};
@@ -41,13 +41,13 @@ pub(super) fn minimize(
         };
         (largest(lengths()) * largest(lengths().map(f64::recip))).powi(2)
     };
-    let exchanged = Exchanged::new(terms, &features, &units, frame, norms);
+    let exchanged = Exchanged::new(dependence, &features, &units, frame, norms);
     let space = RowSpace::new(exchanged.terms, exchanged.swaps, units);
     for estimate in estimates {
         let plane = &mut estimate.plane;
         let basic_size = plane.size(0..frame.features, norms);
         let basic: Vec<Double> = terms.columns.iter().map(|&j| plane.slopes[j]).collect();
-        let least = space.solve(terms, &basic);
+        let least = space.solve(dependence, &basic);
         for (&j, slope) in features.iter().zip(least) {
             plane.level = plane.level + (plane.slopes[j] - slope) * frame.shifts[j];
             plane.slopes[j] = slope;
@@ -135,7 +135,7 @@ impl RowSpace {
     }
 
     /// The least slopes on the kept and then the dropped features that fit as `basic` does.
-    fn solve(&self, terms: &Projection, basic: &[Double]) -> Vec<Double> {
+    fn solve(&self, dependence: &Dependence, basic: &[Double]) -> Vec<Double> {
         let mut slopes = vec![Double::default(); self.units.len()];
         for _ in 0..SOLVES {
             let (kept, dropped) = slopes.split_at(basic.len());
@@ -145,13 +145,14 @@ impl RowSpace {
                 .map(|(&basic, &kept)| basic - kept)
                 .collect();
             for (d, &slope) in dropped.iter().enumerate() {
-                missing
-                    .iter_mut()
-                    .zip(terms.slopes.col(d))
-                    .for_each(|(missing, &term)| *missing = *missing - slope * term);
+                for (i, missing) in missing.iter_mut().enumerate() {
+                    *missing = missing
+                        .add_product(-slope, dependence.term(i, d))
+                        .normalized();
+                }
             }
+            self.swaps.apply(&mut missing);
             let mut coordinates: Vec<f64> = missing.into_iter().map(Double::value).collect();
-            self.swaps.apply(&mut coordinates);
             for (coordinate, &top) in coordinates.iter_mut().zip(&self.row_exponents) {
                 *coordinate = times_power_of_two(*coordinate, -top);
             }

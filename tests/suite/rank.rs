@@ -269,7 +269,7 @@ fn the_rounding_of_many_columns_is_not_a_direction() {
 }
 
 #[test]
-fn the_bound_covers_large_nearly_parallel_columns_in_a_wide_fit() {
+fn large_nearly_parallel_columns_in_a_wide_fit() {
     let mut random = Generator::new(32);
     for size in [1e2, 1e4, 1e6, 1e8, 1e10] {
         for _ in 0..8 {
@@ -278,8 +278,7 @@ fn the_bound_covers_large_nearly_parallel_columns_in_a_wide_fit() {
             for mut column in x.columns_mut().into_iter().take(3) {
                 column.scaled_add(random.normal(), &shared);
             }
-            let problem = Problem::new(x, random.vector(5));
-            assert_within_bound(&problem.fit(), &Exact::solve(&problem));
+            fit_accurately(&Problem::new(x, random.vector(5)));
         }
     }
 }
