@@ -133,6 +133,26 @@ pub enum Error {
         cause: std::io::Error,
     },
 
+    /// The rows given for diagnostics are not the ones that were fitted.
+    #[error(
+        "these are not the rows and weights of the fit: their {what} is {found}, and the fit's is {expected}"
+    )]
+    DifferentRows {
+        /// What differs.
+        what: &'static str,
+        /// Its value for the fit.
+        expected: f64,
+        /// Its value for these rows.
+        found: f64,
+    },
+
+    /// Two models cannot be compared by an F test.
+    #[error("the models are not nested: {reason}")]
+    NotNested {
+        /// What rules it out.
+        reason: &'static str,
+    },
+
     /// A factorisation failed, which valid input is not known to cause.
     #[error("the {step} failed")]
     Factorization {

@@ -38,11 +38,6 @@ pub(crate) fn values<F: Float, D: FeatureDim>(array: &ArrayRef<F, D>) -> Values<
     F::erase(D::columns(array))
 }
 
-/// The spacing of `F` at 1.
-pub(crate) fn epsilon<F: Float>() -> f64 {
-    <F as sealed::Float>::SPACING
-}
-
 pub(crate) mod sealed {
     use super::*;
     use crate::error::Result;
@@ -50,7 +45,6 @@ pub(crate) mod sealed {
     use crate::predictor::Predictor;
 
     pub trait Float: Sized {
-        const SPACING: f64;
         fn narrow(value: f64) -> Self;
         fn erase(view: ArrayView2<'_, Self>) -> Values<'_>;
         /// The view as a workspace, if it is precise enough to be one.
@@ -59,7 +53,6 @@ pub(crate) mod sealed {
     }
 
     impl Float for f64 {
-        const SPACING: f64 = f64::EPSILON;
         #[inline(always)]
         fn narrow(value: f64) -> Self {
             value
@@ -76,7 +69,6 @@ pub(crate) mod sealed {
     }
 
     impl Float for f32 {
-        const SPACING: f64 = f32::EPSILON as f64;
         #[inline(always)]
         fn narrow(value: f64) -> Self {
             value as f32

@@ -22,7 +22,9 @@ mod design;
 mod equation;
 mod error;
 mod factor;
+mod fit;
 mod float;
+mod inference;
 mod kernel;
 mod lapack;
 mod matrix;
@@ -43,6 +45,7 @@ pub use ndarray;
 
 pub use error::{Error, Input, Quantity, Result};
 pub use float::{FeatureDim, Float};
+pub use inference::{Covariance, Diagnostics, Intervals, Summary, Test};
 pub use model::LinearRegression;
 pub use params::Params;
 pub use report::Report;

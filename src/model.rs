@@ -1,12 +1,15 @@
 //! The fitted model.
 
+use std::fmt;
+use std::sync::Arc;
+
 use ndarray::{Array1, ArrayRef, ArrayRef1, ArrayView1};
 
 use crate::design::Design;
 use crate::error::Result;
-use crate::float::{FeatureDim, Float, epsilon, values};
+use crate::fit::Fit;
+use crate::float::{FeatureDim, Float, values};
 use crate::params::Params;
-use crate::predictor::Predictor;
 use crate::report::Report;
 use crate::score::score;
 use crate::solve::Solution;
@@ -24,15 +27,23 @@ use crate::solve::Solution;
 /// assert_eq!(model.predict_one(&[3.0, 5.0])?, 16.0);
 /// # Ok::<(), ndarray_ols::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct LinearRegression<F = f64> {
-    params: Params,
+    pub(crate) fit: Fit,
     coef: Vec<F>,
-    intercept: F,
-    predictor: Predictor,
-    rank: usize,
-    rss: f64,
     report: Report,
+}
+
+impl<F: Float> fmt::Debug for LinearRegression<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("LinearRegression")
+            .field("coef", &self.coef)
+            .field("intercept", &self.intercept())
+            .field("rank", &self.rank())
+            .field("params", self.get_params())
+            .field("report", &self.report)
+            .finish_non_exhaustive()
+    }
 }
 
 impl LinearRegression<f64> {
@@ -63,35 +74,29 @@ impl<F: Float> LinearRegression<F> {
         Params::default().fit_weighted(x, y, weights)
     }
 
-    pub(crate) fn new(params: &Params, solution: Solution) -> Result<Self> {
-        let estimate = &solution.estimates[0];
-        let (predictor, intercept) =
-            solution.in_user_units(estimate, |value| F::narrow(value).into())?;
-        // The solver's bound is relative to its own answer, and the report's to the exact one.
-        let bound = estimate.error_bound + epsilon::<F>();
-        Ok(Self {
-            params: params.clone(),
-            coef: predictor
+    /// The model of one target of `solution`.
+    pub(crate) fn new(
+        params: &Params,
+        solution: impl Into<Arc<Solution>>,
+        index: usize,
+    ) -> Result<Self> {
+        Fit::new(params, solution.into(), index, |value| {
+            F::narrow(value).into()
+        })
+        .map(Self::from_fit)
+    }
+
+    pub(crate) fn from_fit(fit: Fit) -> Self {
+        Self {
+            coef: fit
+                .predictor
                 .terms
                 .iter()
                 .map(|term| F::narrow(term.slope))
                 .collect(),
-            intercept: F::narrow(intercept),
-            predictor,
-            rank: solution.rank,
-            rss: solution.frame.user_squares(estimate.target, estimate.rss),
-            report: Report {
-                solver: solution.solver,
-                passes: solution.passes,
-                condition_number: solution.condition.sqrt(),
-                refinement_steps: estimate.refinement_steps,
-                error_bound: if bound < 1.0 {
-                    bound / (1.0 - bound)
-                } else {
-                    f64::INFINITY
-                },
-            },
-        })
+            report: Report::new(&fit.solution, fit.estimate()),
+            fit,
+        }
     }
 
     /// The slopes, one for each feature.
@@ -101,7 +106,7 @@ impl<F: Float> LinearRegression<F> {
 
     /// The intercept; zero if none was fitted.
     pub fn intercept(&self) -> F {
-        self.intercept
+        F::narrow(self.fit.intercept)
     }
 
     /// The number of features.
@@ -111,17 +116,18 @@ impl<F: Float> LinearRegression<F> {
 
     /// The number of independent directions among the features. The intercept is not counted.
     pub fn rank(&self) -> usize {
-        self.rank
+        self.fit.solution.rank
     }
 
     /// The weighted residual sum of squares on the training rows; infinite if it exceeds `f64`.
     pub fn rss(&self) -> f64 {
-        self.rss
+        let estimate = self.fit.estimate();
+        self.fit.frame().user_squares(estimate.target, estimate.rss)
     }
 
     /// The settings that the model was fitted with.
     pub fn get_params(&self) -> &Params {
-        &self.params
+        &self.fit.params
     }
 
     /// How the model was solved, and a bound on its error.
@@ -136,7 +142,7 @@ impl<F: Float> LinearRegression<F> {
     /// [`FeatureCount`](crate::Error::FeatureCount) or [`NonFinite`](crate::Error::NonFinite) for
     /// such input, and [`Overflow`](crate::Error::Overflow) if a prediction does not fit `F`.
     pub fn predict<D: FeatureDim>(&self, x: &ArrayRef<F, D>) -> Result<Array1<F>> {
-        F::predict(&self.predictor, values(x), self.params.engine()).map(Array1::from)
+        F::predict(&self.fit.predictor, values(x), self.fit.params.engine()).map(Array1::from)
     }
 
     /// The same values as [`predict`](Self::predict), under scikit-learn's other name for them.
@@ -153,7 +159,7 @@ impl<F: Float> LinearRegression<F> {
     /// Those of [`predict`](Self::predict).
     #[inline]
     pub fn predict_one(&self, row: &[F]) -> Result<F> {
-        self.predictor.predict_one(row)
+        self.fit.predictor.predict_one(row)
     }
 
     /// The coefficient of determination R² on these rows.
@@ -166,8 +172,8 @@ impl<F: Float> LinearRegression<F> {
     /// [`NoRows`](crate::Error::NoRows).
     pub fn score<D: FeatureDim>(&self, x: &ArrayRef<F, D>, y: &ArrayRef1<F>) -> Result<f64> {
         score(
-            &self.predictor,
-            &Design::new(values(x), values(y), None, self.params.engine())?,
+            &self.fit.predictor,
+            &Design::new(values(x), values(y), None, self.fit.params.engine())?,
         )
     }
 
@@ -183,12 +189,12 @@ impl<F: Float> LinearRegression<F> {
         weights: &ArrayRef1<F>,
     ) -> Result<f64> {
         score(
-            &self.predictor,
+            &self.fit.predictor,
             &Design::new(
                 values(x),
                 values(y),
                 Some(values(weights)),
-                self.params.engine(),
+                self.fit.params.engine(),
             )?,
         )
     }

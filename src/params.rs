@@ -147,7 +147,7 @@ impl Params {
         x: &ArrayRef<F, D>,
         y: &ArrayRef1<F>,
     ) -> Result<LinearRegression<F>> {
-        LinearRegression::new(self, self.solve(values(x), values(y), None)?)
+        LinearRegression::new(self, self.solve(values(x), values(y), None)?, 0)
     }
 
     /// Fits with a weight on each row's squared residual. A weight of 2 counts a row twice in the
@@ -164,6 +164,7 @@ impl Params {
         LinearRegression::new(
             self,
             self.solve(values(x), values(y), Some(values(weights)))?,
+            0,
         )
     }
 
@@ -188,7 +189,7 @@ impl Params {
             .transpose()?;
         match workspace.zip(F::workspace(D::columns_mut(x))) {
             Some((workspace, x)) => {
-                LinearRegression::new(self, workspace.solve_in_place(x, &self.problem)?)
+                LinearRegression::new(self, workspace.solve_in_place(x, &self.problem)?, 0)
             }
             None => self.fit(x, y),
         }

@@ -2,20 +2,36 @@
 
 use std::fmt;
 
-use crate::solve::Solver;
+use crate::solve::{Estimate, Solution, Solver};
 
 /// The route that a fit took and how far to trust it, from
 /// [`LinearRegression::report`](crate::LinearRegression::report).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Report {
-    pub(crate) solver: Solver,
-    pub(crate) passes: usize,
-    pub(crate) condition_number: f64,
-    pub(crate) refinement_steps: usize,
-    pub(crate) error_bound: f64,
+    solver: Solver,
+    passes: usize,
+    condition_number: f64,
+    refinement_steps: usize,
+    error_bound: f64,
 }
 
 impl Report {
+    pub(crate) fn new(solution: &Solution, estimate: &Estimate) -> Self {
+        // The solver's bound is relative to its own answer, and this one to the exact answer.
+        let bound = estimate.error_bound + solution.frame.epsilon;
+        Self {
+            solver: solution.solver,
+            passes: solution.passes,
+            condition_number: solution.condition.sqrt(),
+            refinement_steps: estimate.refinement_steps,
+            error_bound: if bound < 1.0 {
+                bound / (1.0 - bound)
+            } else {
+                f64::INFINITY
+            },
+        }
+    }
+
     /// The factorisation behind the answer: [`Solver::Cholesky`] or [`Solver::Qr`]. Under
     /// [`Solver::Auto`] it may be that of the independent columns only, or of the rows of a wide `x`.
     pub fn solver(&self) -> Solver {

@@ -45,3 +45,39 @@ pub(crate) fn times_power_of_two(mut value: f64, mut exponent: i32) -> f64 {
     }
     value
 }
+
+/// How many of `values` are positive, and the logarithm of the product of those. They must be
+/// zero or normal. Adding exponents and multiplying mantissas takes one `ln` for hundreds of them.
+#[inline(always)]
+pub(crate) fn log_product(values: &[f64]) -> (usize, f64) {
+    /// Mantissas are below 2, so a product of this many is finite.
+    const FACTORS: usize = 512;
+    /// Independent products, for the compiler to put in vectors.
+    const LANES: usize = 8;
+    const ONE: u64 = 1_f64.to_bits();
+    let mantissa = |value: f64| f64::from_bits(value.to_bits() & ((1 << MANTISSA_BITS) - 1) | ONE);
+
+    let (mut count, mut biased_exponents, mut logarithm) = (0, 0, 0.0);
+    for values in values.chunks(FACTORS) {
+        let (whole, rest) = values.as_chunks::<LANES>();
+        let mut products = [1.0; LANES];
+        for values in whole {
+            (0..LANES).for_each(|lane| products[lane] *= mantissa(values[lane]));
+        }
+        logarithm += rest
+            .iter()
+            .map(|&value| mantissa(value))
+            .chain(products)
+            .product::<f64>()
+            .ln();
+        for value in values {
+            count += u64::from(*value > 0.0);
+            biased_exponents += value.abs().to_bits() >> MANTISSA_BITS;
+        }
+    }
+    let exponents = biased_exponents as i64 - count as i64 * i64::from(EXPONENT_BIAS);
+    (
+        count as usize,
+        logarithm + exponents as f64 * std::f64::consts::LN_2,
+    )
+}

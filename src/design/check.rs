@@ -7,7 +7,7 @@ use crate::matrix::largest;
 use crate::scaling::{exponent, power_of_two, scale_for};
 
 /// The largest factor has this many columns, and takes 2 GiB.
-const MAX_SIDE: usize = 16_384;
+pub(crate) const MAX_SIDE: usize = 16_384;
 /// A wide problem goes to LAPACK whole, and LAPACK counts in 32 bits.
 const MAX_WIDE_CELLS: usize = i32::MAX as usize;
 

@@ -7,7 +7,7 @@ mod pack;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-pub(crate) use check::{Scales, check_finite, check_size};
+pub(crate) use check::{MAX_SIDE, Scales, check_finite, check_size};
 pub(crate) use pack::{Lead, Packing};
 
 use crate::error::{Error, Input, Result};
@@ -66,6 +66,15 @@ impl<'a> Design<'a> {
             engine,
             passes: AtomicUsize::new(0),
         })
+    }
+
+    /// A design with no target.
+    pub fn of_features<'x: 'a, 'w: 'a>(
+        x: Values<'x>,
+        weights: Option<Values<'w>>,
+        engine: Engine,
+    ) -> Result<Self> {
+        Self::new(x, x.slice(0..x.shape().0, 0..0), weights, engine)
     }
 
     pub fn x(&self) -> &Values<'a> {

@@ -27,7 +27,8 @@ pub(crate) struct Packing<'p> {
 }
 
 impl Design<'_> {
-    /// Packs `rows` into `block`, which must be new or last packed by this design.
+    /// Packs `rows` into `block`. If the block has that many rows already, and the design has no
+    /// weights, its column 0 is taken to hold the ones still.
     pub fn pack(
         &self,
         block: &mut Block,

@@ -10,7 +10,7 @@ const PACKING_ROUNDINGS: f64 = 8.0;
 /// Roundings of `f64` in triangularising, for each square root of the number of features.
 const FACTOR_ROUNDINGS: f64 = 128.0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Frame {
     /// Whether there is an intercept. Without one, every origin and shift is zero.
     pub is_centred: bool,
@@ -28,6 +28,8 @@ pub(crate) struct Frame {
     pub weight: f64,
     /// The number of rows of positive weight.
     pub rows: usize,
+    /// The sum of the logarithms of their scaled weights, for the likelihood.
+    pub log_weight: f64,
 }
 
 impl Frame {

@@ -5,7 +5,7 @@ use crate::design::{Design, Lead, Packing, Pass};
 use crate::error::Result;
 use crate::kernel::{Affine, Block, add_gram, gram_tiles, vectorized};
 use crate::matrix::{Matrix, add_scaled};
-use crate::scaling::is_safe;
+use crate::scaling::{is_safe, log_product};
 
 /// Long enough to outweigh the sums across lanes, short enough for a panel to fit the first cache.
 const BLOCK_ROWS: usize = 256;
@@ -29,6 +29,7 @@ pub(crate) struct Moments {
 struct Sums {
     gram: Matrix,
     rows: usize,
+    log_weight: f64,
 }
 
 impl Moments {
@@ -43,6 +44,7 @@ impl Moments {
             root_scale: 1.0,
             weight: 0.0,
             rows: 0,
+            log_weight: 0.0,
         };
         let mut sums = sum_about_sample(design, &mut frame, false);
         if rescale(design, &mut frame, &sums.gram)? {
@@ -58,9 +60,16 @@ impl Moments {
     }
 
     /// Eliminates the column of ones: the first step of a Cholesky factorisation.
-    fn centre(mut frame: Frame, Sums { mut gram, rows }: Sums) -> Self {
+    fn centre(
+        mut frame: Frame,
+        Sums {
+            mut gram,
+            rows,
+            log_weight,
+        }: Sums,
+    ) -> Self {
         let columns = frame.maps.len();
-        (frame.weight, frame.rows) = (gram[(0, 0)], rows);
+        (frame.weight, frame.rows, frame.log_weight) = (gram[(0, 0)], rows, log_weight);
         if frame.is_centred {
             for j in 0..columns {
                 let total = gram[(0, 1 + j)];
@@ -117,25 +126,29 @@ fn sum(design: &Design<'_>, frame: &Frame, is_checked: bool) -> Sums {
         || Sums {
             gram: Matrix::zeros(width, width),
             rows: 0,
+            log_weight: 0.0,
         },
         |block, sums, rows, upcoming| {
             design.pack(block, rows, &packing, upcoming);
             add_gram(arch, block, &mut sums.gram, upcoming);
-            sums.rows += if design.is_weighted() {
+            let (counted, log_roots) = if design.is_weighted() {
                 vectorized(
                     arch,
                     #[inline(always)]
-                    || block.col(0).iter().filter(|&&root| root > 0.0).count(),
+                    || log_product(block.col(0)),
                 )
             } else {
-                block.rows()
+                (block.rows(), 0.0)
             };
+            sums.rows += counted;
+            sums.log_weight += 2.0 * log_roots;
         },
         |mut sums, other| {
             for j in 0..width {
                 add_scaled(&mut sums.gram.col_mut(j)[..=j], 1.0, other.gram.col(j));
             }
             sums.rows += other.rows;
+            sums.log_weight += other.log_weight;
             sums
         },
     )

@@ -18,6 +18,7 @@ mod threads;
 #[cfg(target_arch = "x86_64")]
 mod transpose;
 mod values;
+mod whiten;
 
 pub(crate) use arch::vectorized;
 pub(crate) use block::{Affine, Block, Source};
@@ -32,3 +33,4 @@ pub(crate) use residual::{Plane, ResidualSums, add_residual_sums, residual_loops
 pub(crate) use squares::Squares;
 pub use threads::Engine;
 pub use values::Values;
+pub(crate) use whiten::whiten;

@@ -9,7 +9,7 @@ use super::lanes::{Lanes, MAX_LANES};
 use super::prefetch::Prefetch;
 
 /// The fit `level + slopes · (x - origin)` of one target less its origin.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Plane {
     pub level: Double,
     pub slopes: Vec<Double>,

@@ -25,7 +25,6 @@ use std::path::Path;
 
 use ndarray::{ArrayRef, ArrayRef1};
 
-use crate::equation::unnamed;
 use crate::{Error, FeatureDim, Float, LinearRegression, Quantity, Result};
 use line::LineChart;
 use page::Legend;
@@ -169,11 +168,9 @@ fn check_heights(heights: &[f64]) -> Result<()> {
 
 /// The features by the names that they have in the equation, then the target.
 fn default_labels<F: Float>(model: &LinearRegression<F>) -> Vec<String> {
-    let count = model.n_features();
-    let mut labels = match model.get_params().get_feature_names() {
-        Some(names) => names.to_vec(),
-        None => (0..count).map(|j| unnamed(j, count)).collect(),
-    };
+    let mut labels: Vec<String> = (0..model.n_features())
+        .map(|j| model.fit.feature_name(j))
+        .collect();
     labels.push("y".to_owned());
     labels
 }

@@ -33,7 +33,7 @@ impl Route {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Estimate {
     /// The target's column.
     pub target: usize,

@@ -56,6 +56,7 @@ impl Problem {
 }
 
 /// The fit of every target, in the frame's units.
+#[derive(Debug, PartialEq)]
 pub(crate) struct Solution {
     pub frame: Frame,
     /// The centred norm of each column.
@@ -67,6 +68,26 @@ pub(crate) struct Solution {
     pub condition: f64,
     /// One for each target, with a slope for every feature.
     pub estimates: Vec<Estimate>,
+    /// What inference needs. A wide fit that leaves no degrees of freedom has none.
+    pub basis: Option<Basis>,
+}
+
+/// The independent features, and the others in terms of them. Any that are in neither are constant.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Basis {
+    /// In rising order.
+    pub columns: Vec<usize>,
+    /// Their triangular factor.
+    pub r: Matrix,
+    pub relations: Relations,
+}
+
+/// `X[:, dropped] = X[:, involved] · terms`, once centred. Both lists are in rising order.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Relations {
+    pub involved: Vec<usize>,
+    pub dropped: Vec<usize>,
+    pub terms: Matrix,
 }
 
 pub(crate) fn solve(design: &Design<'_>, problem: &Problem) -> Result<Solution> {
@@ -81,9 +102,9 @@ fn solve_tall(design: &Design<'_>, problem: &Problem) -> Result<Solution> {
     let moments = Moments::of(design, problem.fit_intercept)?;
     let refusal = match problem.solver {
         Solver::Qr => None,
-        _ => match Basis::by_cholesky(design, &moments, problem.solver)? {
-            Ok(basis) => {
-                return Ok(basis.solve(moments.frame, moments.norms, Some(design), problem));
+        _ => match Reduction::by_cholesky(design, &moments, problem.solver)? {
+            Ok(reduction) => {
+                return Ok(reduction.solve(moments.frame, moments.norms, Some(design), problem));
             }
             Err(condition) => Some(condition),
         },
@@ -107,18 +128,18 @@ pub(crate) fn solve_factor(
     let norms: Vec<f64> = (0..r.cols()).map(|j| norm(r.col(j))).collect();
     let varying = frame.varying_features(&norms);
     let projection = rank::independent(&r, &frame, &norms, &varying)?;
-    let basis = Basis::new(r, &frame, &norms, &varying, projection, Route::Qr, rows);
-    Ok(basis.solve(frame, norms, rows, problem))
+    let reduction = Reduction::new(r, &frame, &norms, &varying, projection, Route::Qr, rows);
+    Ok(reduction.solve(frame, norms, rows, problem))
 }
 
 /// The targets in terms of independent features, and the other features in terms of those.
-struct Basis {
+struct Reduction {
     projection: Projection,
     dependence: Option<Dependence>,
     route: Route,
 }
 
-impl Basis {
+impl Reduction {
     fn new(
         r: Matrix,
         frame: &Frame,
@@ -145,7 +166,7 @@ impl Basis {
         }
     }
 
-    /// The basis from the normal equations or, if they cannot be trusted, their condition number.
+    /// The reduction from the normal equations or, if they cannot be trusted, their condition number.
     fn by_cholesky(
         design: &Design<'_>,
         moments: &Moments,
@@ -177,7 +198,7 @@ impl Basis {
         if !rank::is_full(&r, frame, norms, &projection)? {
             return Ok(Err(f64::INFINITY));
         }
-        let basis = Self::new(
+        let reduction = Self::new(
             r,
             frame,
             norms,
@@ -186,12 +207,12 @@ impl Basis {
             Route::Cholesky,
             Some(design),
         );
-        let is_confirmed = basis
+        let is_confirmed = reduction
             .dependence
             .as_ref()
             .is_none_or(|d| d.is_within_noise(frame, norms));
         Ok(if is_confirmed {
-            Ok(basis)
+            Ok(reduction)
         } else {
             Err(f64::INFINITY)
         })
@@ -225,14 +246,29 @@ impl Basis {
                 &mut estimates,
             );
         }
+        let (rank, condition) = (projection.columns.len(), projection.spectrum.condition());
+        let is_saturated = rank == frame.max_rank() && frame.rows < frame.features;
+        let basis = (!is_saturated).then(|| Basis {
+            columns: projection.columns,
+            r: projection.r,
+            relations: dependence.map_or_else(
+                Relations::default,
+                |Dependence { terms, .. }| Relations {
+                    involved: terms.columns,
+                    dropped: terms.targets,
+                    terms: terms.slopes,
+                },
+            ),
+        });
         Solution {
-            rank: projection.columns.len(),
-            solver: route.solver(),
-            passes: rows.map_or(1, Design::passes),
-            condition: projection.spectrum.condition(),
             frame,
             norms,
+            rank,
+            solver: route.solver(),
+            passes: rows.map_or(1, Design::passes),
+            condition,
             estimates,
+            basis,
         }
     }
 }

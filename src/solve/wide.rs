@@ -16,7 +16,7 @@ use crate::lapack;
 use crate::matrix::{Matrix, add_scaled, largest, norm};
 use crate::memory::zeros;
 use crate::predictor::Predictor;
-use crate::scaling::{is_safe, scale_for};
+use crate::scaling::{is_safe, log_product, scale_for};
 
 /// Columns centred together: a few hundred rows of them fit the second cache.
 const CENTRED_TOGETHER: usize = 256;
@@ -69,6 +69,7 @@ impl Workspace {
             root_scale: scales.root,
             weight: norm(&roots).powi(2),
             rows: rows.len(),
+            log_weight: 2.0 * log_product(&roots).1,
         };
         let y = Array2::from_shape_fn((rows.len(), design.y().shape().1), |(i, j)| {
             design.y().get(rows[i], j)
@@ -240,12 +241,7 @@ impl Workspace {
             .iter()
             .any(|&freedom| freedom != 1.0)
             .then(|| Values::F64(ArrayView1::from(&freedoms).insert_axis(Axis(1))));
-        let dual = Design::new(
-            transposed,
-            transposed.slice(0..frame.features, 0..0),
-            weights,
-            self.engine,
-        )?;
+        let dual = Design::of_features(transposed, weights, self.engine)?;
         let Moments {
             frame: dual_frame,
             mut products,
@@ -298,6 +294,7 @@ impl Workspace {
             rank: frame.max_rank(),
             solver: Solver::Cholesky,
             passes: 1,
+            basis: None,
             condition,
         }))
     }

@@ -1,0 +1,54 @@
+//! One target of a solution: a model, before its float type is put on it.
+
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::factor::Frame;
+use crate::params::Params;
+use crate::predictor::Predictor;
+use crate::solve::{Estimate, Solution};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Fit {
+    pub params: Params,
+    /// Shared by the targets that were fitted together.
+    pub solution: Arc<Solution>,
+    pub index: usize,
+    pub predictor: Predictor,
+    pub intercept: f64,
+}
+
+impl Fit {
+    /// `round` is the rounding to the model's float type, which every coefficient must survive.
+    pub fn new(
+        params: &Params,
+        solution: Arc<Solution>,
+        index: usize,
+        round: fn(f64) -> f64,
+    ) -> Result<Self> {
+        let (predictor, intercept) = solution.in_user_units(&solution.estimates[index], round)?;
+        Ok(Self {
+            params: params.clone(),
+            solution,
+            index,
+            predictor,
+            intercept,
+        })
+    }
+
+    pub fn frame(&self) -> &Frame {
+        &self.solution.frame
+    }
+
+    pub fn estimate(&self) -> &Estimate {
+        &self.solution.estimates[self.index]
+    }
+
+    pub fn feature_name(&self, j: usize) -> String {
+        match self.params.get_feature_names() {
+            Some(names) => names[j].clone(),
+            None if self.frame().features == 1 => "x".into(),
+            None => format!("x{j}"),
+        }
+    }
+}

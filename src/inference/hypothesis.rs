@@ -1,0 +1,260 @@
+//! Tests of several coefficients at once.
+
+use std::fmt;
+
+use ndarray::{ArrayRef1, ArrayRef2};
+
+use super::Summary;
+use super::distributions::{chi_squared_tail, f_tail};
+use super::summary::covariance_times;
+use super::table::{PValue, Significant};
+use super::whitening::Whitening;
+use crate::error::{Error, Result};
+use crate::fit::Fit;
+use crate::float::Float;
+use crate::lapack;
+use crate::matrix::{Matrix, dot, largest, norm, scale};
+use crate::model::LinearRegression;
+use crate::scaling::{exponent, power_of_two, times_power_of_two};
+
+/// A restriction is redundant if the others leave no more of its length than this.
+const REDUNDANT: f64 = 1e-13;
+/// A robust covariance is singular if a direction has no more than this share of the largest
+/// variance: the rounding of a Gram matrix, with a margin.
+const SINGULAR: f64 = 1e-13;
+/// Sums of squares from two fits of the same rows agree to this, whatever their routes.
+pub(super) const SAME_SQUARES: f64 = 1e-7;
+
+/// The outcome of a test. Where the test is undefined, the statistic and the p-value are NaN.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Test {
+    /// The F or χ² statistic.
+    pub statistic: f64,
+    /// The degrees of freedom; for an F test, those of the numerator.
+    pub df: usize,
+    /// The degrees of freedom of the denominator of an F test; `None` for a χ² test.
+    pub df_resid: Option<usize>,
+    /// The probability of a larger statistic under the null hypothesis.
+    pub p_value: f64,
+}
+
+impl Test {
+    fn f(statistic: f64, df: usize, df_resid: usize) -> Self {
+        Self {
+            statistic,
+            df,
+            df_resid: Some(df_resid),
+            p_value: f_tail(statistic, df, df_resid),
+        }
+    }
+
+    pub(super) fn chi_squared(statistic: f64, df: usize) -> Self {
+        Self {
+            statistic,
+            df,
+            df_resid: None,
+            p_value: chi_squared_tail(statistic, df),
+        }
+    }
+}
+
+impl fmt::Display for Test {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (statistic, df) = (Significant(self.statistic), self.df);
+        match self.df_resid {
+            Some(df_resid) => write!(f, "F-statistic: {statistic} on {df} and {df_resid} DF"),
+            None => write!(f, "Chi-squared: {statistic} on {df} DF"),
+        }?;
+        write!(f, ", p-value: {}", PValue(self.p_value))
+    }
+}
+
+impl Summary {
+    /// The F test that all slopes are zero; under a robust covariance, Wald's form of it.
+    pub fn f_test(&self) -> Test {
+        let rank = self.df_model();
+        let statistic = match Whitening::of(&self.fit) {
+            Some(whitening) if rank > 0 => {
+                let directions = || Matrix::from_fn(1 + rank, rank, |i, j| f64::from(i == 1 + j));
+                self.wald(directions, whitening.effects())
+            }
+            _ => f64::NAN,
+        };
+        Test::f(statistic, rank, self.df_resid())
+    }
+
+    /// The F test that `restrictions · coef = values`, under this summary's covariance.
+    ///
+    /// Each row of `restrictions` has an entry for every slope and then the intercept, if there is
+    /// one. The test is NaN if dependent columns leave a restriction unidentified.
+    ///
+    /// ```
+    /// use ndarray_ols::{LinearRegression, ndarray::array};
+    ///
+    /// let x = array![[1.0, 0.0], [2.0, 1.0], [3.0, 5.0], [4.0, 2.0], [5.0, 3.0]];
+    /// let summary = LinearRegression::fit(&x, &array![1.1, 2.9, 8.0, 6.1, 7.9])?.summary()?;
+    /// let equal_slopes = summary.test(&array![[1.0, -1.0, 0.0]], &array![0.0])?;
+    /// assert!(equal_slopes.p_value > 0.05);
+    /// # Ok::<(), ndarray_ols::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::InvalidParameter`] for the wrong shapes, values that are not finite, or a
+    /// restriction that follows from the others.
+    pub fn test(&self, restrictions: &ArrayRef2<f64>, values: &ArrayRef1<f64>) -> Result<Test> {
+        let (count, coef) = (values.len(), self.coef());
+        if restrictions.dim() != (count, coef.len()) || count == 0 {
+            let requirement = format!(
+                "({}, {}): a row for each of the values, a column for each coefficient",
+                count.max(1),
+                coef.len()
+            );
+            return Err(Error::invalid(
+                "the shape of restrictions",
+                restrictions.dim(),
+                requirement,
+            ));
+        }
+        if let Some(value) = restrictions
+            .iter()
+            .chain(values)
+            .find(|value| !value.is_finite())
+        {
+            return Err(Error::invalid("an entry of a restriction", value, "finite"));
+        }
+        let undefined = Ok(Test::f(f64::NAN, count, self.df_resid()));
+        let Some(whitening) = Whitening::of(&self.fit) else {
+            return undefined;
+        };
+        let redundant = |row: usize| {
+            Err(Error::invalid(
+                "the restriction at row",
+                row,
+                "independent of those before it, and not zero",
+            ))
+        };
+        if count > coef.len() {
+            return redundant(coef.len());
+        }
+
+        // Each restriction as a unit vector, and how far the fit is from it in those units.
+        let (mut directions, mut gaps) = (Matrix::zeros(whitening.dimension(), count), Vec::new());
+        for (index, (row, value)) in restrictions.rows().into_iter().zip(values).enumerate() {
+            let on_intercept = row.get(self.fit.frame().features).copied().unwrap_or(0.0);
+            let Some(mut u) = whitening.combination(|j| row[j], on_intercept) else {
+                return undefined;
+            };
+            let unit = power_of_two(-exponent(largest(u.iter().copied())));
+            scale(&mut u, unit);
+            let length = norm(&u);
+            if length == 0.0 {
+                return redundant(index);
+            }
+            directions
+                .col_mut(index)
+                .iter_mut()
+                .zip(u)
+                .for_each(|(entry, u)| *entry = u / length);
+            gaps.push(
+                times_power_of_two(
+                    row.dot(&coef) - value,
+                    exponent(self.fit.y_scale()) + exponent(unit),
+                ) / length,
+            );
+        }
+
+        // Make them orthonormal, so that an ill-conditioned design is never squared.
+        let mut r = directions.clone();
+        lapack::triangularize(&mut r);
+        if let Some(row) = (0..count).find(|&j| j >= r.rows() || r[(j, j)].abs() <= REDUNDANT) {
+            return redundant(row);
+        }
+        r.solve_upper_transposed(&mut gaps);
+        let orthonormal = || {
+            let mut rows = Matrix::from_fn(count, directions.rows(), |i, j| directions[(j, i)]);
+            (0..rows.cols()).for_each(|j| r.solve_upper_transposed(rows.col_mut(j)));
+            Matrix::from_fn(directions.rows(), count, |i, j| rows[(j, i)])
+        };
+        Ok(Test::f(
+            self.wald(orthonormal, gaps),
+            count,
+            self.df_resid(),
+        ))
+    }
+
+    /// The F statistic of `gaps` along orthonormal `directions` of the whitened coefficients.
+    fn wald(&self, directions: impl FnOnce() -> Matrix, mut gaps: Vec<f64>) -> f64 {
+        let count = gaps.len();
+        if self.sandwich.is_none() {
+            return dot(&gaps, &gaps) / count as f64 / self.fit.error_variance();
+        }
+        let (directions, mut covariance) = (directions(), Matrix::zeros(count, count));
+        for j in 0..count {
+            let spread = covariance_times(&self.fit, self.sandwich.as_ref(), directions.col(j));
+            (0..=j).for_each(|i| covariance[(i, j)] = dot(directions.col(i), &spread));
+        }
+        let floor = SINGULAR * largest((0..count).map(|j| covariance[(j, j)]));
+        let is_regular =
+            floor > 0.0 && lapack::cholesky_pivots(covariance.clone(), floor).len() == count;
+        let Some(r) = is_regular.then(|| lapack::cholesky(covariance)).flatten() else {
+            return f64::NAN;
+        };
+        r.solve_upper_transposed(&mut gaps);
+        dot(&gaps, &gaps) / count as f64
+    }
+}
+
+impl<F: Float> LinearRegression<F> {
+    /// The F test of this model against a `reduced` one, fitted to the same rows with some of its
+    /// features or without its intercept: R's `anova(reduced, self)`.
+    ///
+    /// # Errors
+    /// [`Error::NotNested`] if the rows, the weights or the target differ, or if `reduced` has no
+    /// fewer parameters or fits better. Unrelated features cannot always be told from a subset.
+    pub fn anova(&self, reduced: &Self) -> Result<Test> {
+        anova(&self.fit, &reduced.fit)
+    }
+}
+
+fn anova(full: &Fit, reduced: &Fit) -> Result<Test> {
+    let not_nested = |reason| Err(Error::NotNested { reason });
+    // From the frame of `fit` to that of `full`, for weighted values of y.
+    let rescaled = |fit: &Fit, value: f64| {
+        let exponent_of = |fit: &Fit| exponent(fit.y_scale()) + exponent(fit.frame().root_scale);
+        times_power_of_two(value, exponent_of(full) - exponent_of(fit))
+    };
+    let y_norm = |fit: &Fit| {
+        let (target, is_comparable) = (
+            fit.estimate().target,
+            full.frame().is_centred == reduced.frame().is_centred,
+        );
+        let centred = fit.solution.norms[target];
+        let raw = fit.frame().raw_norm(target, centred);
+        [raw, if is_comparable { centred } else { raw }].map(|norm| rescaled(fit, norm))
+    };
+    if full.frame().rows != reduced.frame().rows {
+        return not_nested("they were fitted to different numbers of rows");
+    }
+    if y_norm(full)
+        .into_iter()
+        .zip(y_norm(reduced))
+        .any(|(a, b)| (a - b).abs() > SAME_SQUARES * a)
+    {
+        return not_nested("they were fitted to different targets or weights");
+    }
+    if reduced.df_resid() <= full.df_resid() {
+        return not_nested("the reduced one must have fewer independent coefficients");
+    }
+    let rss = full.estimate().rss;
+    let gain = rescaled(reduced, rescaled(reduced, reduced.estimate().rss)) - rss;
+    if gain < -SAME_SQUARES * rss {
+        return not_nested("the reduced one fits better");
+    }
+    let df = reduced.df_resid() - full.df_resid();
+    Ok(Test::f(
+        gain.max(0.0) / df as f64 / full.error_variance(),
+        df,
+        full.df_resid(),
+    ))
+}

@@ -1,0 +1,240 @@
+//! A summary, printed.
+
+use std::fmt;
+
+use ndarray::ArrayView1;
+
+use super::Summary;
+
+/// The significant digits that every number gets at least.
+const DIGITS: usize = 4;
+/// A column is printed plainly while its numbers need at most this many digits, and with
+/// exponents beyond.
+const MAX_PLAIN_DIGITS: usize = 10;
+/// Below this, p-values get an exponent.
+const SMALL_P: f64 = 1e-4;
+/// Smaller p-values than this underflow, and are printed as this bound.
+const SMALLEST_P: f64 = 1e-300;
+/// R's marks of significance, each with the p-value that it must be under.
+const STARS: [(f64, &str); 4] = [(0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, ".")];
+/// Names listed in a note before the rest are only counted.
+const MAX_LISTED: usize = 12;
+
+const INTERCEPT: &str = "(Intercept)";
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A control character in a name would break the lines of the table.
+        let features = (0..self.fit.frame().features)
+            .map(|j| self.fit.feature_name(j).replace(char::is_control, " "));
+        let names: Vec<String> = features
+            .chain(self.fit.frame().is_centred.then(|| INTERCEPT.into()))
+            .collect();
+        self.write_coefficients(f, &names)?;
+
+        writeln!(
+            f,
+            "\nResidual standard error: {} on {} degrees of freedom",
+            Significant(self.residual_std_error()),
+            self.df_resid()
+        )?;
+        let kind = if self.fit.frame().is_centred {
+            "R-squared"
+        } else {
+            "R-squared (uncentred)"
+        };
+        writeln!(
+            f,
+            "{kind}: {:.4}, adjusted: {:.4}",
+            self.r_squared(),
+            self.adj_r_squared()
+        )?;
+        writeln!(f, "{}", self.f_test())?;
+        write!(
+            f,
+            "Observations: {}, log-likelihood: {:.2}, AIC: {:.2}, BIC: {:.2}",
+            self.n_obs(),
+            self.log_likelihood(),
+            self.aic(),
+            self.bic()
+        )?;
+        self.notes(&names)
+            .iter()
+            .try_for_each(|note| write!(f, "\nNote: {note}."))
+    }
+}
+
+impl Summary {
+    fn write_coefficients(&self, f: &mut fmt::Formatter<'_>, names: &[String]) -> fmt::Result {
+        match &self.sandwich {
+            Some(sandwich) => writeln!(f, "Coefficients (standard errors: {}):", sandwich.name),
+            None => writeln!(f, "Coefficients:"),
+        }?;
+        let t_value = |&t: &f64| {
+            if t.abs() < 1e6 {
+                format!("{t:.3}")
+            } else {
+                scientific(t, DIGITS)
+            }
+        };
+        let columns = [
+            ("Estimate", format_column(self.coef())),
+            ("Std. Error", format_column(self.std_errors())),
+            ("t value", self.t_values().iter().map(t_value).collect()),
+            (
+                "Pr(>|t|)",
+                self.p_values()
+                    .iter()
+                    .map(|&p| PValue(p).to_string())
+                    .collect(),
+            ),
+        ];
+        let widest = |cells: &[String]| {
+            cells
+                .iter()
+                .map(|cell| cell.chars().count())
+                .max()
+                .unwrap_or(0)
+        };
+        let name_width = widest(names);
+        let widths = columns
+            .each_ref()
+            .map(|(heading, cells)| 2 + widest(cells).max(heading.len()));
+
+        write!(f, "{:name_width$}", "")?;
+        columns
+            .iter()
+            .zip(widths)
+            .try_for_each(|((heading, _), width)| write!(f, "{heading:>width$}"))?;
+        for (row, name) in names.iter().enumerate() {
+            write!(f, "\n{name:name_width$}")?;
+            columns
+                .iter()
+                .zip(widths)
+                .try_for_each(|((_, cells), width)| write!(f, "{:>width$}", cells[row]))?;
+            if let Some((_, stars)) = STARS
+                .iter()
+                .find(|(limit, _)| self.p_values()[row] < *limit)
+            {
+                write!(f, " {stars}")?;
+            }
+        }
+        let legend = STARS.map(|(limit, stars)| format!("{stars} p < {limit}"));
+        writeln!(f, "\n---\n{}", legend.join(", "))
+    }
+
+    /// Why anything in the table is undefined or not what it seems.
+    fn notes(&self, names: &[String]) -> Vec<String> {
+        let mut notes = Vec::new();
+        let (rank, features) = (self.df_model(), self.fit.frame().features);
+        let unidentified: Vec<&str> = names
+            .iter()
+            .zip(&self.is_identified)
+            .filter(|(_, known)| !**known)
+            .map(|(name, _)| name.as_str())
+            .collect();
+        if !unidentified.is_empty() {
+            let mut list = unidentified[..unidentified.len().min(MAX_LISTED)].join(", ");
+            if unidentified.len() > MAX_LISTED {
+                list += &format!(" and {} more", unidentified.len() - MAX_LISTED);
+            }
+            notes.push(format!(
+                "the columns are dependent (rank {rank} of {features}), so these are not identified and show the least-norm choice: {list}"
+            ));
+        }
+        if self.df_resid() == 0 {
+            notes.push(
+                "there are no residual degrees of freedom, so errors and tests are undefined"
+                    .into(),
+            );
+        } else if let Some(Err(reason)) = self.sandwich.as_ref().map(|sandwich| &sandwich.meat) {
+            notes.push(format!("{reason}, so these standard errors are undefined"));
+        } else if self.r_squared().is_nan() {
+            notes.push("the target is constant, so R-squared and tests are undefined".into());
+        } else if self.fit.estimate().rss.sqrt() <= self.target_noise() {
+            notes.push(
+                "the fit is perfect to within rounding, so errors and tests mean little".into(),
+            );
+        } else if rank == 0 {
+            notes.push("no feature varies, so the F test is undefined".into());
+        } else if self.f_test().statistic.is_nan() {
+            notes.push("the covariance of the slopes is singular, as with too few clusters, so the F test is undefined".into());
+        }
+        notes
+    }
+
+    fn target_noise(&self) -> f64 {
+        let target = self.fit.estimate().target;
+        self.fit
+            .frame()
+            .noise(target, self.fit.solution.norms[target])
+    }
+}
+
+/// The digits before and after the point that show `value` to [`DIGITS`] significant ones.
+fn plain_digits(value: f64) -> (usize, usize) {
+    let leading = if value == 0.0 {
+        1
+    } else {
+        value.abs().log10().floor() as isize + 1
+    };
+    (
+        leading.max(1) as usize,
+        (DIGITS as isize - leading).max(0) as usize,
+    )
+}
+
+/// Numbers with their points in line, or all with exponents if their sizes differ too much.
+fn format_column(values: ArrayView1<'_, f64>) -> Vec<String> {
+    let finite = values
+        .iter()
+        .filter(|value| value.is_finite())
+        .map(|&value| plain_digits(value));
+    let (leading, decimals) = finite.fold((0, 0), |most, digits| {
+        (digits.0.max(most.0), digits.1.max(most.1))
+    });
+    let is_plain = leading + decimals <= MAX_PLAIN_DIGITS;
+    values
+        .iter()
+        .map(|&value| {
+            if is_plain {
+                format!("{value:.decimals$}")
+            } else {
+                scientific(value, DIGITS)
+            }
+        })
+        .collect()
+}
+
+/// `1.234e-05`: the exponent has a sign and two digits, so that a column of them lines up.
+fn scientific(value: f64, digits: usize) -> String {
+    let text = format!("{value:.*e}", digits - 1);
+    match text
+        .split_once('e')
+        .and_then(|(mantissa, exponent)| Some((mantissa, exponent.parse::<i32>().ok()?)))
+    {
+        Some((mantissa, exponent)) => format!("{mantissa}e{exponent:+03}"),
+        None => text,
+    }
+}
+
+pub(super) struct Significant(pub f64);
+
+impl fmt::Display for Significant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format_column(ndarray::aview1(&[self.0]))[0])
+    }
+}
+
+pub(super) struct PValue(pub f64);
+
+impl fmt::Display for PValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            p if p < SMALLEST_P => write!(f, "<{SMALLEST_P:e}"),
+            p if p < SMALL_P => f.write_str(&scientific(p, DIGITS - 1)),
+            p if p < 0.01 => write!(f, "{p:.6}"),
+            p => write!(f, "{p:.4}"),
+        }
+    }
+}
