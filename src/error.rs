@@ -146,6 +146,13 @@ pub enum Error {
         found: f64,
     },
 
+    /// Standard errors, tests and intervals were asked of a fit that is not plain least squares.
+    #[error("this fit has no standard errors, tests or intervals: {reason}")]
+    NoInference {
+        /// Why the formulas do not hold.
+        reason: &'static str,
+    },
+
     /// Two models cannot be compared by an F test.
     #[error("the models are not nested: {reason}")]
     NotNested {

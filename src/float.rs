@@ -33,6 +33,16 @@ pub trait FeatureDim: sealed::FeatureDim + Dimension {}
 impl FeatureDim for Ix1 {}
 impl FeatureDim for Ix2 {}
 
+/// The spacing of `F` at 1.
+pub(crate) fn epsilon<F: Float>() -> f64 {
+    values::<F, Ix1>(&ndarray::aview1(&[])).epsilon()
+}
+
+/// `value`, rounded to `F`.
+pub(crate) fn rounded<F: Float>(value: f64) -> f64 {
+    F::narrow(value).into()
+}
+
 /// The array as columns of either float type.
 pub(crate) fn values<F: Float, D: FeatureDim>(array: &ArrayRef<F, D>) -> Values<'_> {
     F::erase(D::columns(array))

@@ -30,6 +30,7 @@ mod lapack;
 mod matrix;
 mod memory;
 mod model;
+mod multi;
 mod params;
 #[cfg(feature = "plot")]
 pub mod plot;
@@ -40,6 +41,8 @@ mod score;
 #[cfg(test)]
 mod simd_tests;
 mod solve;
+mod stream;
+mod validation;
 
 pub use ndarray;
 
@@ -47,9 +50,12 @@ pub use error::{Error, Input, Quantity, Result};
 pub use float::{FeatureDim, Float};
 pub use inference::{Covariance, Diagnostics, Intervals, Summary, Test};
 pub use model::LinearRegression;
+pub use multi::MultiRegression;
 pub use params::Params;
 pub use report::Report;
 pub use solve::Solver;
+pub use stream::{Accumulator, Window, WindowFits};
+pub use validation::{CrossValidation, RidgeSearch};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -181,7 +181,7 @@ impl IndexMut<(usize, usize)> for Matrix {
 /// Independent partial sums in a dot product: enough to hide the latency of addition.
 const PARTIAL_SUMS: usize = 8;
 
-#[inline]
+#[inline(always)]
 pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     debug_assert_eq!(a.len(), b.len());
     let (a_chunks, a_rest) = a.as_chunks::<PARTIAL_SUMS>();
@@ -210,7 +210,7 @@ pub(crate) fn norm(v: &[f64]) -> f64 {
 }
 
 /// `v += factor * other`, over the length of `v`.
-#[inline]
+#[inline(always)]
 pub(crate) fn add_scaled(v: &mut [f64], factor: f64, other: &[f64]) {
     for (v, other) in v.iter_mut().zip(other) {
         *v += factor * other;

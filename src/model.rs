@@ -8,7 +8,7 @@ use ndarray::{Array1, ArrayRef, ArrayRef1, ArrayView1};
 use crate::design::Design;
 use crate::error::Result;
 use crate::fit::Fit;
-use crate::float::{FeatureDim, Float, values};
+use crate::float::{FeatureDim, Float, rounded, values};
 use crate::params::Params;
 use crate::report::Report;
 use crate::score::score;
@@ -80,10 +80,7 @@ impl<F: Float> LinearRegression<F> {
         solution: impl Into<Arc<Solution>>,
         index: usize,
     ) -> Result<Self> {
-        Fit::new(params, solution.into(), index, |value| {
-            F::narrow(value).into()
-        })
-        .map(Self::from_fit)
+        Fit::new(params, solution.into(), index, rounded::<F>).map(Self::from_fit)
     }
 
     pub(crate) fn from_fit(fit: Fit) -> Self {

@@ -39,6 +39,8 @@ impl Default for Params {
                 fit_intercept: true,
                 normalize: false,
                 solver: Solver::Auto,
+                ridge: 0.0,
+                positive: false,
             },
             copy_x: true,
             n_jobs: None,
@@ -77,6 +79,25 @@ impl Params {
     #[must_use]
     pub fn solver(mut self, solver: Solver) -> Self {
         self.problem.solver = solver;
+        self
+    }
+
+    /// Adds `alpha` times the squared norm of the slopes to the residual sum of squares, as
+    /// scikit-learn's `Ridge` does. The intercept is not penalised. The default is 0.
+    ///
+    /// The penalty makes all features that vary independent, so they all count in the rank.
+    #[must_use]
+    pub fn ridge(mut self, alpha: f64) -> Self {
+        self.problem.ridge = alpha;
+        self
+    }
+
+    /// Whether the slopes must be zero or more. Off by default; the intercept is always free.
+    ///
+    /// Among dependent columns the fit is a best one, but not necessarily the one of least norm.
+    #[must_use]
+    pub fn positive(mut self, positive: bool) -> Self {
+        self.problem.positive = positive;
         self
     }
 
@@ -120,6 +141,16 @@ impl Params {
     /// The setting of [`solver`](Self::solver).
     pub fn get_solver(&self) -> Solver {
         self.problem.solver
+    }
+
+    /// The setting of [`ridge`](Self::ridge).
+    pub fn get_ridge(&self) -> f64 {
+        self.problem.ridge
+    }
+
+    /// The setting of [`positive`](Self::positive).
+    pub fn get_positive(&self) -> bool {
+        self.problem.positive
     }
 
     /// The setting of [`n_jobs`](Self::n_jobs), if there is one.
@@ -195,6 +226,20 @@ impl Params {
         }
     }
 
+    /// Checks that the formulas of inference hold for a fit with these settings.
+    pub(crate) fn check_inference(&self) -> Result<()> {
+        let reason = match self.problem {
+            Problem { ridge, .. } if ridge > 0.0 => {
+                "ridge biases the slopes, so the least-squares formulas would mislead"
+            }
+            Problem { positive: true, .. } => {
+                "positive(true) holds slopes at zero, so they are not normally distributed"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::NoInference { reason })
+    }
+
     pub(crate) fn engine(&self) -> Engine {
         Engine::new(self.n_jobs)
     }
@@ -215,7 +260,14 @@ impl Params {
                 requirement,
             ));
         }
-        check_size(x_shape)
+        let Problem {
+            ridge, positive, ..
+        } = self.problem;
+        if !(ridge >= 0.0 && ridge.is_finite()) {
+            return Err(Error::invalid("ridge", ridge, "finite, and zero or more"));
+        }
+        // Together they need a square factor, however few the rows.
+        check_size(x_shape, positive && ridge > 0.0)
     }
 
     pub(crate) fn design<'a, 'x: 'a, 'y: 'a, 'w: 'a>(

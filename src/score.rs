@@ -17,20 +17,30 @@ pub(crate) fn r_squared(residual_squares: f64, total_squares: f64) -> f64 {
 }
 
 pub(crate) fn score(predictor: &Predictor, design: &Design<'_>) -> Result<f64> {
+    Ok(score_and_error(predictor, design)?.0)
+}
+
+/// `R²` and the weighted mean of the squared residuals.
+pub(crate) fn score_and_error(predictor: &Predictor, design: &Design<'_>) -> Result<(f64, f64)> {
+    let mut scale = 1.0;
     check_width(design.x().shape(), predictor.terms.len())?;
     let mut sums = sum(predictor, design, 1.0, 1.0, false);
     let magnitude = (sums.total / sums.weight + sums.origin.powi(2)).sqrt();
     if !(is_safe(sums.weight.sqrt()) && is_safe(magnitude) && sums.residual.is_finite()) {
         check_finite(design.x(), Input::X)?;
         let scales = design.safe_scales(&[design.features()])?;
-        sums = sum(predictor, design, scales.columns[0], scales.root, true);
+        scale = scales.columns[0];
+        sums = sum(predictor, design, scale, scales.root, true);
         if !sums.residual.is_finite() {
             return Err(Error::Overflow {
                 quantity: Quantity::Score,
             });
         }
     }
-    Ok(r_squared(sums.residual, sums.total))
+    Ok((
+        r_squared(sums.residual, sums.total),
+        sums.residual / sums.weight / scale / scale,
+    ))
 }
 
 fn sum(

@@ -19,9 +19,18 @@ const SCAN_SIDE: usize = 128;
 /// The rough cost of scanning one value.
 const SCAN_CYCLES_PER_CELL: usize = 2;
 
-/// Refuses a problem whose workspace would be out of all proportion.
-pub(crate) fn check_size(x_shape: (usize, usize)) -> Result<()> {
+/// Refuses a problem whose workspace would be out of all proportion. Some kinds of fit need a
+/// square factor of all the columns, whatever the rows.
+pub(crate) fn check_size(x_shape: (usize, usize), needs_square: bool) -> Result<()> {
     let (rows, columns) = x_shape;
+    if needs_square && columns > MAX_SIDE {
+        let requirement = format!("at most {MAX_SIDE} for this kind of fit");
+        return Err(Error::invalid(
+            "the number of features",
+            columns,
+            requirement,
+        ));
+    }
     if rows.min(columns) > MAX_SIDE
         || columns > rows && rows.saturating_mul(columns) > MAX_WIDE_CELLS
     {
@@ -86,6 +95,11 @@ impl Design<'_> {
         } else {
             Err(Error::ZeroTotalWeight)
         }
+    }
+
+    /// Checks every value, and finds the scales of all the columns.
+    pub fn check_values(&self) -> Result<Scales> {
+        self.safe_scales(&(0..self.columns()).collect::<Vec<_>>())
     }
 
     /// Checks the weights and the values in `columns`, and finds their scales.

@@ -77,6 +77,26 @@ impl<'a> Design<'a> {
         Self::new(x, x.slice(0..x.shape().0, 0..0), weights, engine)
     }
 
+    /// Some of the rows; there must be at least one.
+    pub fn slice(&self, rows: Range<usize>, engine: Engine) -> Self {
+        let part = |values: Values<'a>| values.slice(rows.clone(), 0..values.shape().1);
+        Self {
+            x: part(self.x),
+            y: part(self.y),
+            weights: self.weights.map(part),
+            engine,
+            passes: AtomicUsize::new(0),
+        }
+    }
+
+    /// Copies the features and targets of a row.
+    #[inline]
+    pub fn read_row(&self, row: usize, cells: &mut [f64]) {
+        let (x, y) = cells.split_at_mut(self.features());
+        self.x.zip_row(row, x, |cell, value| *cell = value);
+        self.y.zip_row(row, y, |cell, value| *cell = value);
+    }
+
     pub fn x(&self) -> &Values<'a> {
         &self.x
     }

@@ -30,16 +30,42 @@ pub(crate) struct Frame {
     pub rows: usize,
     /// The sum of the logarithms of their scaled weights, for the likelihood.
     pub log_weight: f64,
+    /// Under ridge, the square root of each column's penalty; otherwise empty.
+    pub penalties: Vec<f64>,
 }
 
 impl Frame {
+    /// The frame of no rows, in the user's units.
+    pub fn empty(is_centred: bool, features: usize, columns: usize, epsilon: f64) -> Self {
+        Self {
+            is_centred,
+            features,
+            epsilon,
+            maps: vec![Affine::IDENTITY; columns],
+            shifts: vec![0.0; columns],
+            root_scale: 1.0,
+            weight: 0.0,
+            rows: 0,
+            log_weight: 0.0,
+            penalties: Vec::new(),
+        }
+    }
+
+    pub fn is_penalized(&self) -> bool {
+        !self.penalties.is_empty()
+    }
+
+    pub fn is_in_user_units(&self) -> bool {
+        self.root_scale == 1.0 && self.maps.iter().all(|map| map.scale == 1.0)
+    }
+
     pub fn targets(&self) -> Vec<usize> {
         (self.features..self.maps.len()).collect()
     }
 
     /// The most independent features that the rows allow.
     pub fn max_rank(&self) -> usize {
-        self.rows - usize::from(self.is_centred)
+        self.rows + self.penalties.len() - usize::from(self.is_centred)
     }
 
     pub fn mean(&self, column: usize) -> f64 {

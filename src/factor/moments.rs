@@ -35,17 +35,12 @@ struct Sums {
 impl Moments {
     /// Reads the rows once, and again only if their magnitudes are extreme or the origin is poor.
     pub fn of(design: &Design<'_>, is_centred: bool) -> Result<Self> {
-        let mut frame = Frame {
+        let mut frame = Frame::empty(
             is_centred,
-            features: design.features(),
-            epsilon: design.x().epsilon(),
-            maps: vec![Affine::IDENTITY; design.columns()],
-            shifts: vec![0.0; design.columns()],
-            root_scale: 1.0,
-            weight: 0.0,
-            rows: 0,
-            log_weight: 0.0,
-        };
+            design.features(),
+            design.columns(),
+            design.x().epsilon(),
+        );
         let mut sums = sum_about_sample(design, &mut frame, false);
         if rescale(design, &mut frame, &sums.gram)? {
             sums = sum_about_sample(design, &mut frame, true);

@@ -58,7 +58,7 @@ fn number<L: Hash + Eq>(labels: impl IntoIterator<Item = L>) -> (Vec<usize>, usi
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Sandwich {
+pub(crate) struct Sandwich {
     pub name: String,
     /// The covariance of the whitened coefficients, or why there is none.
     pub meat: std::result::Result<Matrix, &'static str>,

@@ -97,7 +97,7 @@ fn coefficients(fit: &Fit) -> Vec<Option<Coefficient>> {
 }
 
 impl Summary {
-    pub(super) fn new(fit: Fit, sandwich: Option<Sandwich>) -> Self {
+    pub(crate) fn new(fit: Fit, sandwich: Option<Sandwich>) -> Self {
         let (frame, norms) = (fit.frame(), &fit.solution.norms);
         let (coefficients, whitening) = (coefficients(&fit), Whitening::of(&fit));
         let slopes = fit.predictor.terms.iter().map(|term| term.slope);

@@ -3,6 +3,7 @@
 //! Vector lanes always run across rows. Each kernel is written once over [`pulp::Simd`] and chosen
 //! for the CPU at run time.
 
+mod absorb;
 mod arch;
 mod block;
 mod double;
@@ -26,6 +27,7 @@ pub(crate) use double::Double;
 pub(crate) use gram::{add_gram, gram_tiles};
 pub(crate) use lanes::MAX_LANES;
 
+pub(crate) use absorb::absorb;
 pub(crate) use predict::{Term, predict_rows};
 pub(crate) use prefetch::Prefetch;
 pub(crate) use read::strips;

@@ -13,7 +13,7 @@ const CHOLESKY_ERROR: f64 = 8.0 * f64::EPSILON;
 const QR_ERROR: f64 = 32.0 * f64::EPSILON;
 
 /// One pass is enough while `k + √k ρ` is at most this, which leaves twelve digits or more...
-const MAX_UNREFINED_GROWTH: f64 = 1e3;
+pub(super) const MAX_UNREFINED_GROWTH: f64 = 1e3;
 /// ...and the total sum of squares is at most this many residual ones, which leaves as many there.
 const MAX_UNREFINED_CANCELLATION: f64 = 1e4;
 
@@ -38,6 +38,7 @@ pub(crate) struct Estimate {
     /// The target's column.
     pub target: usize,
     pub plane: Plane,
+    /// Until the solution is complete, it includes the ridge penalty.
     pub rss: f64,
     /// On `‖w - exact‖ / ‖w‖`.
     pub error_bound: f64,
@@ -67,9 +68,12 @@ impl Estimate {
             Route::Cholesky => CHOLESKY_ERROR * growth,
             Route::Qr => QR_ERROR * k.sqrt() * (1.0 + (total + k.sqrt() * residual) / size),
         };
-        let rss = residual * residual;
-        let is_easy =
-            growth <= MAX_UNREFINED_GROWTH && total * total <= MAX_UNREFINED_CANCELLATION * rss;
+        let (rss, penalty) = (
+            residual * residual,
+            plane.penalty(projection.columns.iter().copied(), frame),
+        );
+        let is_easy = growth <= MAX_UNREFINED_GROWTH
+            && total * total <= MAX_UNREFINED_CANCELLATION * (rss - penalty);
         Self {
             target,
             plane,
@@ -110,6 +114,16 @@ impl Plane {
             level: (frame.shifts[target] - rise).into(),
             slopes,
         }
+    }
+
+    /// The ridge penalty of slopes on `columns`.
+    pub(super) fn penalty(&self, columns: impl Iterator<Item = usize>, frame: &Frame) -> f64 {
+        let penalties = columns.map_while(|j| frame.penalties.get(j));
+        penalties
+            .zip(&self.slopes)
+            .fold(0.0, |sum, (penalty, slope)| {
+                sum + (penalty * slope.hi).powi(2)
+            })
     }
 
     /// `‖w‖`, for slopes on `columns`.

@@ -55,7 +55,7 @@ pub(super) fn is_full(
         || rank(factor, frame, norms, columns)? == columns.len())
 }
 
-fn is_clearly_full(frame: &Frame, norms: &[f64], projection: &Projection) -> bool {
+pub(super) fn is_clearly_full(frame: &Frame, norms: &[f64], projection: &Projection) -> bool {
     let clears = |&j: &usize| {
         projection.spectrum.smallest * norms[j] > ESTIMATE_MARGIN * frame.noise(j, norms[j])
     };

@@ -93,14 +93,26 @@ impl Step<'_> {
         } else {
             Double::default()
         };
-        let centred_gradient =
-            |(i, &j): (usize, &usize)| (sums.gradient(i) - total * frame.shifts[j]).value();
+        let centred_gradient = |(i, &j): (usize, &usize)| {
+            let from_rows = sums.gradient(i) - total * frame.shifts[j];
+            let from_penalty = frame
+                .penalties
+                .get(j)
+                .map(|&penalty| estimate.plane.slopes[i] * penalty * penalty);
+            (from_rows - from_penalty.unwrap_or_default()).value()
+        };
         let mut correction: Vec<f64> = columns.iter().enumerate().map(centred_gradient).collect();
         r.solve_upper_transposed(&mut correction);
         let change = norm(&correction).hypot(total.value() / frame.weight.sqrt());
         r.solve_upper(&mut correction);
 
-        let squares = sums.squares().value();
+        let own_penalty = frame
+            .penalties
+            .get(estimate.target)
+            .map_or(0.0, |penalty| penalty * penalty);
+        let squares = sums.squares().value()
+            + estimate.plane.penalty(columns.iter().copied(), frame)
+            + own_penalty;
         if !(change + squares).is_finite() {
             // A row of next to no weight overflowed. The estimate keeps its wider bound.
             return false;

@@ -1,32 +1,24 @@
 //! More features than rows: `O(n²p)` time and `O(np)` memory, on a centred copy of `X`.
 //!
-//! With independent rows the least-norm slopes are `Xᵀ (XXᵀ)⁻¹ y`, through the same Gram kernel.
+//! Independent rows, and ridge, go through [the rows' Gram matrix](dual).
 //! Otherwise the centred rows are themselves a factor, and take the route of any other.
 
 use ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut1, ArrayViewMut2, Axis, s};
 
-use super::rank::ESTIMATE_MARGIN;
-use super::spectrum::Spectrum;
-use super::{Estimate, MAX_CHOLESKY_CONDITION, Problem, Solution, Solver, solve_factor};
+use super::dual::{self, Rows};
+use super::{Problem, Solution, Solver, ill_conditioned, solve_factor};
 use crate::design::{Design, Scales};
-use crate::error::{Error, Result};
-use crate::factor::{Factor, Frame, Moments};
-use crate::kernel::{Affine, Engine, Plane, Values, vectorized};
-use crate::lapack;
-use crate::matrix::{Matrix, add_scaled, largest, norm};
+use crate::error::Result;
+use crate::factor::{Factor, Frame};
+use crate::kernel::{Affine, Engine, Values, vectorized};
+use crate::matrix::Matrix;
 use crate::memory::zeros;
-use crate::predictor::Predictor;
 use crate::scaling::{is_safe, log_product, scale_for};
 
 /// Columns centred together: a few hundred rows of them fit the second cache.
 const CENTRED_TOGETHER: usize = 256;
 /// The rough cost of centring one value.
 const CYCLES_PER_CELL: usize = 4;
-
-/// Up to this condition number of `XXᵀ`, one solve leaves twelve digits or more.
-const MAX_UNREFINED_CONDITION: f64 = 1e2;
-/// The slopes err by at most this times the condition number of `XXᵀ`, or its root once refined.
-const DUAL_ERROR: f64 = 32.0 * f64::EPSILON;
 
 /// A checked wide design, about to be centred.
 pub(crate) struct Workspace {
@@ -41,11 +33,9 @@ pub(crate) struct Workspace {
 impl Workspace {
     /// Finds every fault of the input, while the input is still whole.
     pub fn checked(design: &Design<'_>, problem: &Problem) -> Result<Self> {
-        let scales = design.safe_scales(&(0..design.columns()).collect::<Vec<_>>())?;
-        if problem.solver == Solver::Cholesky {
-            return Err(Error::IllConditioned {
-                condition_number: f64::INFINITY,
-            });
+        let scales = design.check_values()?;
+        if problem.solver == Solver::Cholesky && problem.ridge == 0.0 {
+            return Err(ill_conditioned(f64::INFINITY));
         }
         Ok(Self::new(design, problem, scales))
     }
@@ -57,19 +47,21 @@ impl Workspace {
             .map(|&row| design.weight(row).sqrt() * scales.root)
             .collect();
         let frame = Frame {
-            is_centred: problem.fit_intercept,
-            features: design.features(),
-            epsilon: design.x().epsilon(),
             maps: scales
                 .columns
                 .iter()
                 .map(|&scale| Affine { scale, origin: 0.0 })
                 .collect(),
-            shifts: vec![0.0; design.columns()],
             root_scale: scales.root,
-            weight: norm(&roots).powi(2),
+            weight: roots.iter().map(|root| root * root).sum(),
             rows: rows.len(),
             log_weight: 2.0 * log_product(&roots).1,
+            ..Frame::empty(
+                problem.fit_intercept,
+                design.features(),
+                design.columns(),
+                design.x().epsilon(),
+            )
         };
         let y = Array2::from_shape_fn((rows.len(), design.y().shape().1), |(i, j)| {
             design.y().get(rows[i], j)
@@ -114,7 +106,7 @@ impl Workspace {
             None => {
                 let factor = this.into_factor(copy.view());
                 drop(copy);
-                solve_factor(factor, Some(design), problem)
+                solve_factor(factor, Some(design), problem, design.engine)
             }
         }
     }
@@ -138,7 +130,10 @@ impl Workspace {
         let norms = self.centre(x.view_mut(), None);
         match self.solve_dual(x.view(), &norms, problem)? {
             Some(solution) => Ok(solution),
-            None => solve_factor(self.into_factor(x.view()), None, problem),
+            None => {
+                let engine = self.engine;
+                solve_factor(self.into_factor(x.view()), None, problem, engine)
+            }
         }
     }
 
@@ -208,95 +203,21 @@ impl Workspace {
         }
     }
 
-    /// The solution from `XXᵀ`, or `None` unless the rows are clearly independent.
+    /// The solution through the rows' Gram matrix, where that is sound.
     fn solve_dual(
         &self,
         x: ArrayView2<'_, f64>,
         norms: &[f64],
         problem: &Problem,
     ) -> Result<Option<Solution>> {
-        let frame = &self.frame;
-        let is_rescaled = frame.maps[..frame.features]
-            .iter()
-            .any(|map| map.scale != 1.0);
-        if problem.solver == Solver::Qr || is_rescaled || frame.max_rank() == 0 {
-            return Ok(None);
-        }
-        // The norm to minimise is `Σ slope² / freedom`; a constant feature has no freedom.
-        let varying = frame.varying_features(norms);
-        let mut freedoms = vec![0.0; frame.features];
-        for &j in &varying {
-            freedoms[j] = if problem.is_normalized() {
-                norms[j].powi(-2)
-            } else {
-                1.0
-            };
-        }
-        if varying.len() < frame.max_rank() {
-            return Ok(None);
-        }
-
-        let transposed = Values::F64(x.t());
-        let weights = freedoms
-            .iter()
-            .any(|&freedom| freedom != 1.0)
-            .then(|| Values::F64(ArrayView1::from(&freedoms).insert_axis(Axis(1))));
-        let dual = Design::of_features(transposed, weights, self.engine)?;
-        let Moments {
-            frame: dual_frame,
-            mut products,
-            norms: row_norms,
-        } = Moments::of(&dual, false)?;
-        if dual_frame.root_scale != 1.0 || dual_frame.maps.iter().any(|map| map.scale != 1.0) {
-            return Ok(None);
-        }
-        if frame.is_centred {
-            // Centred rows are orthogonal to the root weights, and so is y: fill that direction in.
-            let filler = norm(&row_norms).powi(2) / (frame.weight * frame.rows as f64);
-            for (j, root) in self.roots.iter().enumerate() {
-                add_scaled(&mut products.col_mut(j)[..=j], filler * root, &self.roots);
-            }
-        }
-        let row_norms: Vec<f64> = (0..frame.rows).map(|i| products[(i, i)].sqrt()).collect();
-        let Some(r) = lapack::cholesky(products) else {
-            return Ok(None);
+        let rows = Rows {
+            x: x.reborrow(),
+            y: self.y.view().reborrow(),
+            roots: &self.roots,
+            frame: &self.frame,
+            norms,
         };
-        let spectrum = Spectrum::of(&r, &row_norms);
-        let condition = spectrum.condition();
-        let least_direction =
-            spectrum.smallest * row_norms.iter().copied().fold(f64::INFINITY, f64::min);
-        let noise = largest(
-            varying
-                .iter()
-                .map(|&j| frame.noise(j, norms[j]) * freedoms[j].sqrt()),
-        );
-        if condition > MAX_CHOLESKY_CONDITION || least_direction <= ESTIMATE_MARGIN * noise {
-            return Ok(None);
-        }
-
-        let dual = Dual {
-            x,
-            r,
-            freedoms,
-            condition,
-            engine: self.engine,
-        };
-        let estimates = self
-            .y
-            .columns()
-            .into_iter()
-            .zip(frame.features..)
-            .map(|(y, target)| dual.estimate(y, target, frame, norms));
-        Ok(Some(Solution {
-            estimates: estimates.collect(),
-            frame: frame.clone(),
-            norms: norms.to_vec(),
-            rank: frame.max_rank(),
-            solver: Solver::Cholesky,
-            passes: 1,
-            basis: None,
-            condition,
-        }))
+        dual::solve(rows, problem, self.engine)
     }
 }
 
@@ -387,74 +308,5 @@ impl Centring<'_> {
         spare.extend(&row);
         change(spare);
         row.assign(&ArrayView1::from(&*spare));
-    }
-}
-
-/// Centred rows with the Cholesky factor of `X diag(freedoms) Xᵀ`.
-struct Dual<'a> {
-    x: ArrayView2<'a, f64>,
-    r: Matrix,
-    freedoms: Vec<f64>,
-    condition: f64,
-    engine: Engine,
-}
-
-impl Dual<'_> {
-    fn estimate(
-        &self,
-        y: ArrayView1<'_, f64>,
-        target: usize,
-        frame: &Frame,
-        norms: &[f64],
-    ) -> Estimate {
-        let mut slopes = self.least_slopes(y.to_vec());
-        let is_refined = self.condition > MAX_UNREFINED_CONDITION;
-        if is_refined {
-            let fitted = Predictor::product(Values::F64(self.x), &slopes, self.engine);
-            add_scaled(
-                &mut slopes,
-                1.0,
-                &self.least_slopes(y.iter().zip(fitted).map(|(y, fitted)| y - fitted).collect()),
-            );
-        }
-
-        // The error is small beside the norm that was minimised; the bound is in scaled units.
-        let free = || (0..frame.features).filter(|&j| self.freedoms[j] > 0.0);
-        let minimised = free()
-            .map(|j| slopes[j].powi(2) / self.freedoms[j])
-            .sum::<f64>()
-            .sqrt();
-        let longest = largest(free().map(|j| norms[j] * self.freedoms[j].sqrt()));
-        let plane = Plane::through_mean(frame, target, 0..frame.features, slopes.into_iter());
-        let growth = if is_refined {
-            self.condition.sqrt()
-        } else {
-            self.condition
-        };
-        let error = DUAL_ERROR * growth * minimised * longest;
-        let error_bound = if error == 0.0 {
-            0.0
-        } else {
-            error / plane.size(0..frame.features, norms)
-        };
-        Estimate {
-            target,
-            plane,
-            rss: 0.0,
-            error_bound,
-            needs_refinement: false,
-            refinement_steps: usize::from(is_refined),
-        }
-    }
-
-    fn least_slopes(&self, mut y: Vec<f64>) -> Vec<f64> {
-        self.r.solve_upper_transposed(&mut y);
-        self.r.solve_upper(&mut y);
-        let mut slopes = Predictor::product(Values::F64(self.x.t()), &y, self.engine);
-        slopes
-            .iter_mut()
-            .zip(&self.freedoms)
-            .for_each(|(slope, freedom)| *slope *= freedom);
-        slopes
     }
 }

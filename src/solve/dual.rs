@@ -1,0 +1,247 @@
+//! A wide problem through the Gram matrix of its rows.
+//!
+//! The slopes that minimise `Σ slope² / freedom` are `F Xᵀ a`, where `F` holds the freedoms and
+//! `X F Xᵀ a = y`. Ridge adds the identity to that matrix, and `a` is then the residual.
+
+use ndarray::{ArrayView1, ArrayView2, Axis};
+
+use super::rank::ESTIMATE_MARGIN;
+use super::ridge::{penalize_frame, with_diagonal};
+use super::spectrum::Spectrum;
+use super::{Estimate, MAX_CHOLESKY_CONDITION, Problem, Solution, Solver, ill_conditioned};
+use crate::design::Design;
+use crate::error::{Error, Result};
+use crate::factor::{Factor, Frame, Moments};
+use crate::kernel::{Engine, Plane, Values, absorb};
+use crate::lapack;
+use crate::matrix::{Matrix, add_scaled, dot, largest, norm};
+use crate::predictor::Predictor;
+
+/// Up to this condition number of `X F Xᵀ`, one solve leaves twelve digits or more.
+const MAX_UNREFINED_CONDITION: f64 = 1e2;
+/// The slopes err by at most this times that condition number, or its root once refined.
+const DUAL_ERROR: f64 = 32.0 * f64::EPSILON;
+
+/// The centred, weighted rows, with the square roots of their weights.
+#[derive(Clone, Copy)]
+pub(super) struct Rows<'a> {
+    pub x: ArrayView2<'a, f64>,
+    pub y: ArrayView2<'a, f64>,
+    pub roots: &'a [f64],
+    pub frame: &'a Frame,
+    pub norms: &'a [f64],
+}
+
+struct Dual<'a> {
+    rows: Rows<'a>,
+    freedoms: Vec<f64>,
+    is_ridge: bool,
+    engine: Engine,
+}
+
+/// The factor of the rows' Gram matrix.
+struct Triangle {
+    r: Matrix,
+    condition: f64,
+    /// Its least singular value, or less.
+    least: f64,
+    solver: Solver,
+}
+
+/// Solves ridge, or least squares with clearly independent rows; otherwise `None`.
+pub(super) fn solve(rows: Rows<'_>, problem: &Problem, engine: Engine) -> Result<Option<Solution>> {
+    let Rows { frame, norms, .. } = rows;
+    let (varying, is_ridge) = (frame.varying_features(norms), problem.ridge > 0.0);
+    let is_rescaled = frame.maps[..frame.features]
+        .iter()
+        .any(|map| map.scale != 1.0);
+    let is_unsuited = problem.solver == Solver::Qr
+        || is_rescaled
+        || !(1..=varying.len()).contains(&frame.max_rank());
+    if problem.positive || is_unsuited && !is_ridge {
+        return Ok(None);
+    }
+    let mut frame = frame.clone();
+    penalize_frame(&mut frame, norms, problem)?;
+    let mut freedoms = vec![0.0; frame.features];
+    for &j in &varying {
+        freedoms[j] = match frame.penalties.get(j) {
+            Some(penalty) => penalty.powi(-2),
+            None if problem.is_normalized() => norms[j].powi(-2),
+            None => 1.0,
+        };
+    }
+    let noise = largest(
+        varying
+            .iter()
+            .map(|&j| frame.noise(j, norms[j]) * freedoms[j].sqrt()),
+    );
+
+    let dual = Dual {
+        rows,
+        freedoms,
+        is_ridge,
+        engine,
+    };
+    let triangle = match dual.factor(problem.solver) {
+        Some(triangle) if is_ridge || triangle.least > ESTIMATE_MARGIN * noise => triangle,
+        None if is_ridge => {
+            let requirement = "within about a hundred orders of magnitude of the squares of x, with more columns than rows";
+            return Err(Error::invalid("ridge", problem.ridge, requirement));
+        }
+        _ => return Ok(None),
+    };
+    if problem.solver == Solver::Cholesky && triangle.solver != Solver::Cholesky {
+        return Err(ill_conditioned(triangle.condition));
+    }
+    let targets = rows.y.columns().into_iter().zip(frame.features..);
+    Ok(Some(Solution {
+        estimates: targets
+            .map(|(y, target)| dual.estimate(&triangle, y, target))
+            .collect(),
+        norms: norms.to_vec(),
+        rank: varying.len().min(frame.max_rank()),
+        solver: triangle.solver,
+        passes: 1,
+        condition: triangle.condition,
+        basis: None,
+        frame,
+    }))
+}
+
+impl Dual<'_> {
+    /// By Cholesky where that is well conditioned, and by QR for ridge elsewhere. `None` if the
+    /// products are out of range, or if there is no such way.
+    fn factor(&self, solver: Solver) -> Option<Triangle> {
+        let Rows {
+            x, roots, frame, ..
+        } = self.rows;
+        let is_weighted = self.freedoms.iter().any(|&freedom| freedom != 1.0);
+        let weights =
+            is_weighted.then(|| Values::F64(ArrayView1::from(&self.freedoms).insert_axis(Axis(1))));
+        let design = Design::of_features(Values::F64(x.t()), weights, self.engine).ok()?;
+        let moments = match Moments::of(&design, false) {
+            // No feature varies, so the identity is all there is.
+            Err(Error::ZeroTotalWeight) => {
+                return Some(Triangle::new(
+                    Matrix::from_fn(frame.rows, frame.rows, |i, j| f64::from(i == j)),
+                    Solver::Cholesky,
+                ));
+            }
+            moments => moments
+                .ok()
+                .filter(|moments| moments.frame.is_in_user_units())?,
+        };
+
+        // Centred rows are orthogonal to the root weights, and so is y: fill that direction in.
+        let filler = if frame.is_centred {
+            norm(&moments.norms) / (frame.weight * frame.rows as f64).sqrt()
+        } else {
+            0.0
+        };
+        let mut filler = Matrix::from_fn(1, frame.rows, |_, i| filler * roots[i]);
+        let mut products = moments.products;
+        for (j, &entry) in filler.as_slice().iter().enumerate() {
+            add_scaled(&mut products.col_mut(j)[..=j], entry, filler.as_slice());
+            products[(j, j)] += f64::from(self.is_ridge);
+        }
+        let by_cholesky = (solver != Solver::Qr)
+            .then(|| lapack::cholesky(products))
+            .flatten();
+        let by_cholesky = by_cholesky.map(|r| Triangle::new(r, Solver::Cholesky));
+        by_cholesky
+            .filter(|triangle| triangle.condition <= MAX_CHOLESKY_CONDITION)
+            .or_else(|| {
+                self.is_ridge.then(|| {
+                    let mut r = with_diagonal(
+                        Factor::by_qr(&design, moments.frame).r,
+                        &vec![1.0; frame.rows],
+                        self.engine,
+                    );
+                    absorb(self.engine.arch, &mut r, &mut filler, 1);
+                    Triangle::new(r, Solver::Qr)
+                })
+            })
+    }
+
+    fn estimate(&self, triangle: &Triangle, y: ArrayView1<'_, f64>, target: usize) -> Estimate {
+        let (
+            Rows {
+                x, frame, norms, ..
+            },
+            condition,
+        ) = (self.rows, triangle.condition);
+        let (mut slopes, mut residuals) = self.least_slopes(&triangle.r, y.to_vec());
+        let is_refined = condition > MAX_UNREFINED_CONDITION;
+        if is_refined {
+            let fitted = Predictor::product(Values::F64(x), &slopes, self.engine);
+            let missing = y
+                .iter()
+                .zip(fitted)
+                .zip(&residuals)
+                .map(|((y, fitted), residual)| y - fitted - residual);
+            let (more_slopes, more_residuals) = self.least_slopes(&triangle.r, missing.collect());
+            add_scaled(&mut slopes, 1.0, &more_slopes);
+            add_scaled(&mut residuals, 1.0, &more_residuals);
+        }
+
+        // The error is small beside the norm that was minimised; the bound is in scaled units.
+        let free = || (0..frame.features).filter(|&j| self.freedoms[j] > 0.0);
+        let rss = dot(&residuals, &residuals);
+        let minimised = free()
+            .map(|j| slopes[j].powi(2) / self.freedoms[j])
+            .sum::<f64>()
+            .sqrt();
+        let longest = largest(free().map(|j| norms[j] * self.freedoms[j].sqrt()));
+        let plane = Plane::through_mean(frame, target, 0..frame.features, slopes.into_iter());
+        let growth = if is_refined {
+            condition.sqrt()
+        } else {
+            condition
+        };
+        let error =
+            DUAL_ERROR * longest * (growth * minimised + condition * rss.sqrt() * longest.min(1.0));
+        let error_bound = if error == 0.0 {
+            0.0
+        } else {
+            error / plane.size(0..frame.features, norms)
+        };
+        Estimate {
+            target,
+            plane,
+            rss,
+            error_bound,
+            needs_refinement: false,
+            refinement_steps: usize::from(is_refined),
+        }
+    }
+
+    /// The slopes and the residuals for the target `y`.
+    fn least_slopes(&self, r: &Matrix, mut y: Vec<f64>) -> (Vec<f64>, Vec<f64>) {
+        r.solve_upper_transposed(&mut y);
+        r.solve_upper(&mut y);
+        let mut slopes = Predictor::product(Values::F64(self.rows.x.t()), &y, self.engine);
+        slopes
+            .iter_mut()
+            .zip(&self.freedoms)
+            .for_each(|(slope, freedom)| *slope *= freedom);
+        if !self.is_ridge {
+            y.fill(0.0);
+        }
+        (slopes, y)
+    }
+}
+
+impl Triangle {
+    fn new(r: Matrix, solver: Solver) -> Self {
+        let norms: Vec<f64> = (0..r.cols()).map(|j| norm(r.col(j))).collect();
+        let spectrum = Spectrum::of(&r, &norms);
+        let least = spectrum.smallest * norms.into_iter().fold(f64::INFINITY, f64::min);
+        Self {
+            r,
+            condition: spectrum.condition(),
+            least,
+            solver,
+        }
+    }
+}

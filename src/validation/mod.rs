@@ -1,0 +1,167 @@
+//! How well a fit predicts rows that it has not seen.
+
+mod folds;
+
+use ndarray::{Array1, ArrayRef, ArrayRef1};
+
+use crate::error::{Error, Result};
+use crate::fit::Fit;
+use crate::float::{FeatureDim, Float, rounded, values};
+use crate::inference::Diagnostics;
+use crate::kernel::Values;
+use crate::model::LinearRegression;
+use crate::params::Params;
+use crate::solve::solve;
+use folds::{fit_without, score_folds};
+
+/// A row whose leverage is within this of 1 is refitted: dividing by the rest would cost more
+/// than four digits.
+const MIN_SLACK: f64 = 1e-4;
+
+/// How each fold was predicted by the fit of the others, from [`Params::cross_validate`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CrossValidation {
+    /// Each fold's [score](LinearRegression::score), R².
+    pub scores: Array1<f64>,
+    /// Each fold's mean squared error.
+    pub mean_squared_errors: Array1<f64>,
+}
+
+/// The outcome of [`Params::fit_ridge_cv`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RidgeSearch<F: Float = f64> {
+    /// The value with the least error; the first, if several tie.
+    pub alpha: f64,
+    /// The fit of all the rows with that value.
+    pub model: LinearRegression<F>,
+    /// For each value tried, the mean over the folds of their mean squared errors.
+    pub mean_squared_errors: Array1<f64>,
+}
+
+impl Params {
+    /// Scores each of `folds` runs of consecutive rows with the fit of all the others.
+    ///
+    /// The folds are those of scikit-learn's `KFold`: shuffle sorted rows first. The rows are read
+    /// once, unless a fold leaves fewer of them than there are features; then each is refitted.
+    ///
+    /// ```
+    /// use ndarray_ols::{LinearRegression, ndarray::Array1};
+    ///
+    /// let x = Array1::from_shape_fn(30, |i| (i * 7 % 30) as f64);
+    /// let y = x.mapv(|x| 2.0 * x + x.sin());
+    /// let folds = LinearRegression::builder().cross_validate(&x, &y, 5)?;
+    /// assert!(folds.scores.iter().all(|&score| score > 0.99));
+    /// # Ok::<(), ndarray_ols::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of [`fit`](Self::fit), and [`Error::InvalidParameter`] unless `2 <= folds <= rows`.
+    pub fn cross_validate<F: Float, D: FeatureDim>(
+        &self,
+        x: &ArrayRef<F, D>,
+        y: &ArrayRef1<F>,
+        folds: usize,
+    ) -> Result<CrossValidation> {
+        let design = self.design(values(x), values(y), None)?;
+        Ok(score_folds(&design, std::slice::from_ref(self), folds)?.swap_remove(0))
+    }
+
+    /// Chooses [`ridge`](Self::ridge) among `alphas` by [cross-validation](Self::cross_validate),
+    /// and fits all the rows with it. More values cost no more reading of the rows.
+    ///
+    /// # Errors
+    /// Those of [`cross_validate`](Self::cross_validate), and [`Error::InvalidParameter`] if
+    /// `alphas` is empty or holds a value that `ridge` refuses.
+    pub fn fit_ridge_cv<F: Float, D: FeatureDim>(
+        &self,
+        x: &ArrayRef<F, D>,
+        y: &ArrayRef1<F>,
+        alphas: &[f64],
+        folds: usize,
+    ) -> Result<RidgeSearch<F>> {
+        let design = self.design(values(x), values(y), None)?;
+        let candidates: Vec<Params> = alphas
+            .iter()
+            .map(|&alpha| self.clone().ridge(alpha))
+            .collect();
+        candidates
+            .iter()
+            .try_for_each(|params| params.check(design.x().shape()))?;
+        if candidates.is_empty() {
+            return Err(Error::invalid("alphas", alphas, "at least one value"));
+        }
+        let mean = |scored: &CrossValidation| scored.mean_squared_errors.sum() / folds as f64;
+        let errors: Array1<f64> = score_folds(&design, &candidates, folds)?
+            .iter()
+            .map(mean)
+            .collect();
+        let best = (0..errors.len())
+            .min_by(|&a, &b| errors[a].total_cmp(&errors[b]))
+            .unwrap_or(0);
+        Ok(RidgeSearch {
+            alpha: alphas[best],
+            model: candidates[best].fit(x, y)?,
+            mean_squared_errors: errors,
+        })
+    }
+
+    /// Each row's residual under the fit of all the others. Their sum of squares is PRESS.
+    ///
+    /// They follow from one fit and its leverages. Only rows of leverage near 1 are refitted, which
+    /// with more columns than rows is all of them.
+    ///
+    /// # Errors
+    /// Those of [`fit`](Self::fit), and [`Error::InvalidParameter`] for a single row, for
+    /// `positive(true)`, and for `ridge` with `normalize`: there leverages do not give the refits.
+    pub fn leave_one_out<F: Float, D: FeatureDim>(
+        &self,
+        x: &ArrayRef<F, D>,
+        y: &ArrayRef1<F>,
+    ) -> Result<Array1<f64>> {
+        leave_one_out(self, values(x), values(y), rounded::<F>)
+    }
+}
+
+fn leave_one_out(
+    params: &Params,
+    x: Values<'_>,
+    y: Values<'_>,
+    round: fn(f64) -> f64,
+) -> Result<Array1<f64>> {
+    let (design, problem) = (params.design(x, y, None)?, &params.problem);
+    let instead =
+        "false for leave_one_out; cross_validate with a fold for each row takes any setting";
+    if problem.positive {
+        return Err(Error::invalid("positive", true, instead));
+    }
+    if problem.ridge > 0.0 && problem.is_normalized() {
+        return Err(Error::invalid("normalize, with ridge,", true, instead));
+    }
+    if design.rows() < 2 {
+        return Err(Error::invalid(
+            "the number of rows",
+            design.rows(),
+            "at least 2",
+        ));
+    }
+    let fit = Fit::new(params, solve(&design, problem)?.into(), 0, round)?;
+    let diagnostics = Diagnostics::new(&fit, x.reborrow(), y.reborrow(), None)?;
+    let held_out = |(row, (residual, leverage)): (usize, (&f64, &f64))| {
+        if 1.0 - leverage >= MIN_SLACK {
+            return Ok(residual / (1.0 - leverage));
+        }
+        let own = design.slice(row..row + 1, design.engine);
+        Ok(y.get(row, 0)
+            - fit_without(&design, params, row..row + 1)?
+                .predict::<f64>(*own.x(), design.engine)?[0])
+    };
+    diagnostics
+        .residuals()
+        .iter()
+        .zip(diagnostics.leverage())
+        .enumerate()
+        .map(held_out)
+        .collect()
+}
