@@ -222,7 +222,8 @@ pub(crate) fn scale(v: &mut [f64], factor: f64) {
     v.iter_mut().for_each(|v| *v *= factor);
 }
 
-#[inline]
+/// The largest magnitude, passing over NaN.
+#[inline(always)]
 pub(crate) fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
     values.into_iter().fold(0.0, |max, v| max.max(v.abs()))
 }

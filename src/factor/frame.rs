@@ -10,6 +10,9 @@ const PACKING_ROUNDINGS: f64 = 8.0;
 /// Roundings of `f64` in triangularising, for each square root of the number of features.
 const FACTOR_ROUNDINGS: f64 = 128.0;
 
+/// Roundings of `f64` in the sum of the weights.
+const WEIGHT_ROUNDINGS: f64 = 16.0;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Frame {
     /// Whether there is an intercept. Without one, every origin and shift is zero.
@@ -26,6 +29,8 @@ pub(crate) struct Frame {
     pub root_scale: f64,
     /// The sum of the scaled weights.
     pub weight: f64,
+    /// The largest of them.
+    pub heaviest: f64,
     /// The number of rows of positive weight.
     pub rows: usize,
     /// The sum of the logarithms of their scaled weights, for the likelihood.
@@ -45,6 +50,7 @@ impl Frame {
             shifts: vec![0.0; columns],
             root_scale: 1.0,
             weight: 0.0,
+            heaviest: 0.0,
             rows: 0,
             log_weight: 0.0,
             penalties: Vec::new(),
@@ -82,7 +88,11 @@ impl Frame {
     pub fn noise(&self, column: usize, norm: f64) -> f64 {
         let of_input = INPUT_ROUNDINGS * self.epsilon + PACKING_ROUNDINGS * f64::EPSILON;
         let of_factor = FACTOR_ROUNDINGS * (self.features as f64).sqrt() * f64::EPSILON;
-        of_input * self.raw_norm(column, norm) + of_factor * norm
+        // The mean follows a row that outweighs all the others, and so takes its rounding away.
+        let others =
+            (self.weight - self.heaviest).max(0.0) + WEIGHT_ROUNDINGS * f64::EPSILON * self.weight;
+        let from_offset = self.weight.min(2.0 * others) * self.mean(column).powi(2);
+        of_input * (norm * norm + from_offset).sqrt() + of_factor * norm
     }
 
     /// The features whose spread is more than rounding. `norms` are the centred ones.

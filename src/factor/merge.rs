@@ -57,6 +57,7 @@ impl Merger {
             .frame
             .add(theirs.weight, mean, self.gap.as_mut_slice());
         factor.frame.rows += theirs.rows;
+        factor.frame.heaviest = factor.frame.heaviest.max(theirs.heaviest);
         factor.frame.log_weight += theirs.log_weight;
         for (j, &gap) in self.gap.as_slice().iter().enumerate() {
             let column = self.stack.col_mut(j);
@@ -84,6 +85,7 @@ impl Merger {
             self.gap.as_mut_slice().copy_from_slice(row);
         }
         factor.frame.rows += 1;
+        factor.frame.heaviest = factor.frame.heaviest.max(1.0);
         absorb(self.engine.arch, &mut factor.r, &mut self.gap, 1);
     }
 }
@@ -130,7 +132,11 @@ impl Frame {
 impl Factor {
     fn of_row(like: &Frame, row: &[f64]) -> Self {
         let mut factor = Self::empty(like.is_centred, like.features, like.epsilon);
-        (factor.frame.weight, factor.frame.rows) = (1.0, 1);
+        (
+            factor.frame.weight,
+            factor.frame.heaviest,
+            factor.frame.rows,
+        ) = (1.0, 1.0, 1);
         for (j, (map, &value)) in factor.frame.maps.iter_mut().zip(row).enumerate() {
             map.scale = scale_for(value.abs());
             *if like.is_centred {
@@ -148,6 +154,7 @@ impl Factor {
         let of_root = root - exponent(frame.root_scale);
         frame.root_scale = power_of_two(root);
         frame.weight = times_power_of_two(frame.weight, 2 * of_root);
+        frame.heaviest = times_power_of_two(frame.heaviest, 2 * of_root);
         frame.log_weight += frame.rows as f64 * f64::from(2 * of_root) * LN_2;
         for (j, &column) in columns.iter().enumerate() {
             let step = column - frame.exponent(j);

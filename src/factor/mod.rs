@@ -50,6 +50,7 @@ impl Factor {
             theirs.rows,
             theirs.log_weight,
         );
+        ours.heaviest = theirs.heaviest;
         self.r.as_mut_slice().copy_from_slice(other.r.as_slice());
     }
 }

@@ -4,7 +4,7 @@ use super::Frame;
 use crate::design::{Design, Lead, Packing, Pass};
 use crate::error::Result;
 use crate::kernel::{Affine, Block, add_gram, gram_tiles, vectorized};
-use crate::matrix::{Matrix, add_scaled};
+use crate::matrix::{Matrix, add_scaled, largest};
 use crate::scaling::{is_safe, log_product};
 
 /// Long enough to outweigh the sums across lanes, short enough for a panel to fit the first cache.
@@ -30,6 +30,7 @@ struct Sums {
     gram: Matrix,
     rows: usize,
     log_weight: f64,
+    heaviest_root: f64,
 }
 
 impl Moments {
@@ -61,10 +62,12 @@ impl Moments {
             mut gram,
             rows,
             log_weight,
+            heaviest_root,
         }: Sums,
     ) -> Self {
         let columns = frame.maps.len();
         (frame.weight, frame.rows, frame.log_weight) = (gram[(0, 0)], rows, log_weight);
+        frame.heaviest = heaviest_root * heaviest_root;
         if frame.is_centred {
             for j in 0..columns {
                 let total = gram[(0, 1 + j)];
@@ -122,19 +125,26 @@ fn sum(design: &Design<'_>, frame: &Frame, is_checked: bool) -> Sums {
             gram: Matrix::zeros(width, width),
             rows: 0,
             log_weight: 0.0,
+            heaviest_root: 0.0,
         },
         |block, sums, rows, upcoming| {
             design.pack(block, rows, &packing, upcoming);
             add_gram(arch, block, &mut sums.gram, upcoming);
-            let (counted, log_roots) = if design.is_weighted() {
+            let ((counted, log_roots), heaviest_root) = if design.is_weighted() {
                 vectorized(
                     arch,
                     #[inline(always)]
-                    || log_product(block.col(0)),
+                    || {
+                        (
+                            log_product(block.col(0)),
+                            largest(block.col(0).iter().copied()),
+                        )
+                    },
                 )
             } else {
-                (block.rows(), 0.0)
+                ((block.rows(), 0.0), 1.0)
             };
+            sums.heaviest_root = sums.heaviest_root.max(heaviest_root);
             sums.rows += counted;
             sums.log_weight += 2.0 * log_roots;
         },
@@ -143,6 +153,7 @@ fn sum(design: &Design<'_>, frame: &Frame, is_checked: bool) -> Sums {
                 add_scaled(&mut sums.gram.col_mut(j)[..=j], 1.0, other.gram.col(j));
             }
             sums.rows += other.rows;
+            sums.heaviest_root = sums.heaviest_root.max(other.heaviest_root);
             sums.log_weight += other.log_weight;
             sums
         },

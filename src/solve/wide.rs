@@ -11,7 +11,7 @@ use crate::design::{Design, Scales};
 use crate::error::Result;
 use crate::factor::{Factor, Frame};
 use crate::kernel::{Affine, Engine, Values, vectorized};
-use crate::matrix::Matrix;
+use crate::matrix::{Matrix, largest};
 use crate::memory::zeros;
 use crate::scaling::{is_safe, log_product, scale_for};
 
@@ -54,6 +54,7 @@ impl Workspace {
                 .collect(),
             root_scale: scales.root,
             weight: roots.iter().map(|root| root * root).sum(),
+            heaviest: largest(roots.iter().copied()).powi(2),
             rows: rows.len(),
             log_weight: 2.0 * log_product(&roots).1,
             ..Frame::empty(

@@ -118,3 +118,17 @@ fn the_weighted_score_is_taken_about_the_weighted_mean() {
         epsilon = ACCURACY
     );
 }
+
+#[test]
+fn a_pinned_row_does_not_hide_a_feature_with_an_offset() {
+    let x = ndarray::array![2000.0_f32, 2001.0, 2002.0, 2003.0];
+    let y = &x - 2000.0;
+    for pin in [1e8, 1e12, 1e16] {
+        let weights = ndarray::array![pin, 1.0, 1.0, 1.0];
+        let model = ndarray_ols::LinearRegression::fit_weighted(&x, &y, &weights).unwrap();
+        assert_eq!(
+            (model.rank(), model.coef()[0], model.intercept()),
+            (1, 1.0, -2000.0)
+        );
+    }
+}
