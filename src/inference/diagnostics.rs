@@ -53,6 +53,7 @@ impl<F: Float> LinearRegression<F> {
         x: &'a ArrayRef<F, D>,
         y: &'a ArrayRef1<F>,
     ) -> Result<Diagnostics<'a>> {
+        self.get_params().check_inference()?;
         Diagnostics::new(&self.fit, values(x), values(y), None)
     }
 
@@ -66,6 +67,7 @@ impl<F: Float> LinearRegression<F> {
         y: &'a ArrayRef1<F>,
         weights: &'a ArrayRef1<F>,
     ) -> Result<Diagnostics<'a>> {
+        self.get_params().check_inference()?;
         Diagnostics::new(&self.fit, values(x), values(y), Some(values(weights)))
     }
 }

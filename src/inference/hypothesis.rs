@@ -213,6 +213,8 @@ impl<F: Float> LinearRegression<F> {
     /// [`Error::NotNested`] if the rows, the weights or the target differ, or if `reduced` has no
     /// fewer parameters or fits better. Unrelated features cannot always be told from a subset.
     pub fn anova(&self, reduced: &Self) -> Result<Test> {
+        self.get_params().check_inference()?;
+        reduced.get_params().check_inference()?;
         anova(&self.fit, &reduced.fit)
     }
 }

@@ -77,6 +77,7 @@ fn intervals(
     level: f64,
     adds_error: bool,
 ) -> Result<Intervals> {
+    fit.params.check_inference()?;
     let (critical, engine) = (t_critical(level, fit.df_resid())?, fit.params.engine());
     let predictions = Array1::from(fit.predictor.predict::<f64>(x, engine)?);
     let weighted = match Design::of_features(x, weights, engine) {

@@ -51,8 +51,9 @@ impl<F: Float> LinearRegression<F> {
     /// For robust standard errors see [`Diagnostics::summary`](crate::Diagnostics::summary).
     ///
     /// # Errors
-    /// None for a least-squares fit: what is undefined is NaN.
+    /// [`Error::NoInference`] for a ridge or non-negative fit. What is merely undefined is NaN.
     pub fn summary(&self) -> Result<Summary> {
+        self.get_params().check_inference()?;
         Ok(Summary::new(self.fit.clone(), None))
     }
 }
