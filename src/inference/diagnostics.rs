@@ -20,8 +20,9 @@ use crate::solve::solve;
 
 /// A fit together with its training rows, from [`LinearRegression::diagnostics`].
 ///
-/// Vectors have an entry for each row, and follow R. A row of weight zero has a residual and a
-/// leverage of zero, and takes no part in anything else. Whatever is undefined is NaN.
+/// Vectors have an entry for each row, and follow R. A row of weight zero keeps its residual, has
+/// leverage zero, and takes no part in anything else. Whatever is undefined is NaN, as is every
+/// statistic of residuals that are only rounding.
 ///
 /// ```
 /// use ndarray_ols::{Covariance, LinearRegression, ndarray::array};
@@ -82,8 +83,10 @@ impl<'a> Diagnostics<'a> {
         let design = Design::new(x, y, weights, fit.params.engine())?;
         design.heaviest_weight()?;
         let residuals = residuals(fit, &design)?;
-        let weigh = |(row, residual): (usize, &f64)| {
-            residual * fit.y_scale() * root_weight(fit, &design, row)
+        let weigh = |(row, residual): (usize, &f64)| match root_weight(fit, &design, row) {
+            // The residual of a dropped row may overflow in the frame's units.
+            0.0 => 0.0,
+            root => residual * fit.y_scale() * root,
         };
         let weighted: Vec<f64> = residuals.iter().enumerate().map(weigh).collect();
         check_same_rows(fit, &design, &weighted)?;
@@ -141,7 +144,7 @@ impl<'a> Diagnostics<'a> {
     /// The Durbin-Watson statistic of the weighted residuals in row order: near 2 if neighbours
     /// are uncorrelated.
     pub fn durbin_watson(&self) -> f64 {
-        if self.is_perfect() {
+        if self.fit.is_perfect() {
             return f64::NAN;
         }
         let steps = self.counted().zip(self.counted().skip(1));
@@ -162,7 +165,7 @@ impl<'a> Diagnostics<'a> {
         };
         let statistic = n / 6.0 * (moment(3).powi(2) + (moment(4) - 3.0).powi(2) / 4.0);
         Test::chi_squared(
-            if self.is_perfect() {
+            if self.fit.is_perfect() {
                 f64::NAN
             } else {
                 statistic
@@ -192,7 +195,7 @@ impl<'a> Diagnostics<'a> {
         let (frame, estimate) = (&solution.frame, &solution.estimates[0]);
         let total = solution.norms[estimate.target];
         // Residuals of one size differ only by rounding, which must not pass for a pattern.
-        let is_defined = !self.is_perfect()
+        let is_defined = !self.fit.is_perfect()
             && solution.rank > 0
             && total > SAME_SQUARES * frame.raw_norm(estimate.target, total);
         let r_squared = if is_defined {
@@ -206,13 +209,8 @@ impl<'a> Diagnostics<'a> {
         ))
     }
 
-    /// Whether the residuals are nothing but rounding.
-    pub(super) fn is_perfect(&self) -> bool {
-        self.fit.df_resid() == 0 || self.fit.estimate().rss == 0.0
-    }
-
     fn standardized(&self, row: usize) -> f64 {
-        if self.is_perfect() || self.leverage[row] == 1.0 || self.design.weight(row) == 0.0 {
+        if self.fit.is_perfect() || self.leverage[row] == 1.0 || self.design.weight(row) == 0.0 {
             return f64::NAN;
         }
         self.weighted[row] / (self.fit.error_variance() * (1.0 - self.leverage[row])).sqrt()
@@ -288,7 +286,7 @@ fn check_same_rows(fit: &Fit, design: &Design<'_>, weighted: &[f64]) -> Result<(
         .sum();
     let (expected, found) = (estimate.rss, dot(weighted, weighted));
     if (found.sqrt() - expected.sqrt()).abs()
-        <= SAME_SQUARES * expected.sqrt() + from_slopes + noise(estimate.target)
+        <= SAME_SQUARES * expected.sqrt() + from_slopes + fit.target_noise()
     {
         return Ok(());
     }

@@ -2,26 +2,23 @@
 
 use std::fmt;
 
-use ndarray::{ArrayRef1, ArrayRef2};
+use ndarray::{ArrayRef1, ArrayRef2, ArrayView1};
 
 use super::Summary;
 use super::distributions::{chi_squared_tail, f_tail};
 use super::summary::covariance_times;
 use super::table::{PValue, Significant};
-use super::whitening::Whitening;
+use super::whitening::{Whitening, safe_norm};
 use crate::error::{Error, Result};
 use crate::fit::Fit;
 use crate::float::Float;
 use crate::lapack;
-use crate::matrix::{Matrix, dot, largest, norm, scale};
+use crate::matrix::{Matrix, dot, largest, norm};
 use crate::model::LinearRegression;
-use crate::scaling::{exponent, power_of_two, times_power_of_two};
+use crate::scaling::times_power_of_two;
 
 /// A restriction is redundant if the others leave no more of its length than this.
 const REDUNDANT: f64 = 1e-13;
-/// A robust covariance is singular if a direction has no more than this share of the largest
-/// variance: the rounding of a Gram matrix, with a margin.
-const SINGULAR: f64 = 1e-13;
 /// Sums of squares from two fits of the same rows agree to this, whatever their routes.
 pub(super) const SAME_SQUARES: f64 = 1e-7;
 
@@ -123,86 +120,98 @@ impl Summary {
         {
             return Err(Error::invalid("an entry of a restriction", value, "finite"));
         }
-        let undefined = Ok(Test::f(f64::NAN, count, self.df_resid()));
-        let Some(whitening) = Whitening::of(&self.fit) else {
-            return undefined;
-        };
-        let redundant = |row: usize| {
-            Err(Error::invalid(
-                "the restriction at row",
-                row,
-                "independent of those before it, and not zero",
-            ))
-        };
-        if count > coef.len() {
-            return redundant(coef.len());
+        if let Some(row) = first_redundant(restrictions) {
+            let requirement = "independent of those before it, and not zero";
+            return Err(Error::invalid("the restriction at row", row, requirement));
         }
+        let statistic = self.restricted(restrictions, values).unwrap_or(f64::NAN);
+        Ok(Test::f(statistic, count, self.df_resid()))
+    }
 
+    /// The F statistic of independent restrictions, if the data identify them and tell them apart.
+    fn restricted(&self, restrictions: &ArrayRef2<f64>, values: &ArrayRef1<f64>) -> Option<f64> {
+        let (whitening, count) = (Whitening::of(&self.fit)?, values.len());
         // Each restriction as a unit vector, and how far the fit is from it in those units.
         let (mut directions, mut gaps) = (Matrix::zeros(whitening.dimension(), count), Vec::new());
         for (index, (row, value)) in restrictions.rows().into_iter().zip(values).enumerate() {
             let on_intercept = row.get(self.fit.frame().features).copied().unwrap_or(0.0);
-            let Some(mut u) = whitening.combination(|j| row[j], on_intercept) else {
-                return undefined;
-            };
-            let unit = power_of_two(-exponent(largest(u.iter().copied())));
-            scale(&mut u, unit);
-            let length = norm(&u);
-            if length == 0.0 {
-                return redundant(index);
-            }
-            directions
-                .col_mut(index)
-                .iter_mut()
-                .zip(u)
-                .for_each(|(entry, u)| *entry = u / length);
-            gaps.push(
-                times_power_of_two(
-                    row.dot(&coef) - value,
-                    exponent(self.fit.y_scale()) + exponent(unit),
-                ) / length,
-            );
+            let direction = directions.col_mut(index);
+            direction.copy_from_slice(&whitening.combination(|j| row[j], on_intercept)?);
+            let length = normalize(direction);
+            gaps.push((row.dot(&self.coef()) - value) / length * self.fit.y_scale());
         }
 
         // Make them orthonormal, so that an ill-conditioned design is never squared.
-        let mut r = directions.clone();
-        lapack::triangularize(&mut r);
-        if let Some(row) = (0..count).find(|&j| j >= r.rows() || r[(j, j)].abs() <= REDUNDANT) {
-            return redundant(row);
-        }
+        let r = independent(directions.clone()).ok()?;
         r.solve_upper_transposed(&mut gaps);
         let orthonormal = || {
             let mut rows = Matrix::from_fn(count, directions.rows(), |i, j| directions[(j, i)]);
             (0..rows.cols()).for_each(|j| r.solve_upper_transposed(rows.col_mut(j)));
             Matrix::from_fn(directions.rows(), count, |i, j| rows[(j, i)])
         };
-        Ok(Test::f(
-            self.wald(orthonormal, gaps),
-            count,
-            self.df_resid(),
-        ))
+        Some(self.wald(orthonormal, gaps))
     }
 
     /// The F statistic of `gaps` along orthonormal `directions` of the whitened coefficients.
     fn wald(&self, directions: impl FnOnce() -> Matrix, mut gaps: Vec<f64>) -> f64 {
         let count = gaps.len();
-        if self.sandwich.is_none() {
-            return dot(&gaps, &gaps) / count as f64 / self.fit.error_variance();
+        if self.fit.is_untestable(norm(&gaps)) {
+            return f64::NAN;
         }
+        let Some(sandwich) = &self.sandwich else {
+            return dot(&gaps, &gaps) / count as f64 / self.fit.error_variance();
+        };
         let (directions, mut covariance) = (directions(), Matrix::zeros(count, count));
         for j in 0..count {
-            let spread = covariance_times(&self.fit, self.sandwich.as_ref(), directions.col(j));
+            let spread = covariance_times(&self.fit, Some(sandwich), directions.col(j));
             (0..=j).for_each(|i| covariance[(i, j)] = dot(directions.col(i), &spread));
         }
-        let floor = SINGULAR * largest((0..count).map(|j| covariance[(j, j)]));
-        let is_regular =
-            floor > 0.0 && lapack::cholesky_pivots(covariance.clone(), floor).len() == count;
+        let floor = sandwich.floor(&self.fit);
+        // LAPACK takes its first pivot whatever the tolerance.
+        let is_regular = (0..count).all(|j| covariance[(j, j)] > floor)
+            && lapack::cholesky_pivots(covariance.clone(), floor).len() == count;
         let Some(r) = is_regular.then(|| lapack::cholesky(covariance)).flatten() else {
             return f64::NAN;
         };
         r.solve_upper_transposed(&mut gaps);
         dot(&gaps, &gaps) / count as f64
     }
+}
+
+/// Scales a vector to unit length unless it is zero, and returns the length that it had.
+fn normalize(v: &mut [f64]) -> f64 {
+    let length = safe_norm(v);
+    if length > 0.0 {
+        v.iter_mut().for_each(|v| *v /= length);
+    }
+    length
+}
+
+/// The triangular factor of unit vectors, or the first of them that follows from those before it.
+fn independent(mut vectors: Matrix) -> std::result::Result<Matrix, usize> {
+    lapack::triangularize(&mut vectors);
+    let is_redundant = |&j: &usize| j >= vectors.rows() || vectors[(j, j)].abs() <= REDUNDANT;
+    (0..vectors.cols())
+        .find(is_redundant)
+        .map_or(Ok(vectors), Err)
+}
+
+/// Judged before whitening, whose rounding grows with the condition of the design.
+fn first_redundant(restrictions: &ArrayRef2<f64>) -> Option<usize> {
+    let (count, width) = restrictions.dim();
+    let unit = |column: ArrayView1<'_, f64>| largest(column.iter().copied()).max(f64::MIN_POSITIVE);
+    let units: Vec<f64> = restrictions.columns().into_iter().map(unit).collect();
+    // The row of zeros keeps LAPACK from an empty matrix, for a model with no coefficients.
+    let entry = |j: usize, row| {
+        units
+            .get(j)
+            .map_or(0.0, |unit| restrictions[(row, j)] / unit)
+    };
+    let mut vectors = Matrix::from_fn(width.max(1), count, entry);
+    for row in 0..count {
+        normalize(vectors.col_mut(row));
+    }
+    independent(vectors).err()
 }
 
 impl<F: Float> LinearRegression<F> {
@@ -223,8 +232,7 @@ fn anova(full: &Fit, reduced: &Fit) -> Result<Test> {
     let not_nested = |reason| Err(Error::NotNested { reason });
     // From the frame of `fit` to that of `full`, for weighted values of y.
     let rescaled = |fit: &Fit, value: f64| {
-        let exponent_of = |fit: &Fit| exponent(fit.y_scale()) + exponent(fit.frame().root_scale);
-        times_power_of_two(value, exponent_of(full) - exponent_of(fit))
+        times_power_of_two(value, full.residual_exponent() - fit.residual_exponent())
     };
     let y_norm = |fit: &Fit| {
         let (target, is_comparable) = (
@@ -248,12 +256,15 @@ fn anova(full: &Fit, reduced: &Fit) -> Result<Test> {
     if reduced.df_resid() <= full.df_resid() {
         return not_nested("the reduced one must have fewer independent coefficients");
     }
+    let df = reduced.df_resid() - full.df_resid();
+    if reduced.is_perfect() && full.is_perfect() {
+        return Ok(Test::f(f64::NAN, df, full.df_resid()));
+    }
     let rss = full.estimate().rss;
     let gain = rescaled(reduced, rescaled(reduced, reduced.estimate().rss)) - rss;
     if gain < -SAME_SQUARES * rss {
         return not_nested("the reduced one fits better");
     }
-    let df = reduced.df_resid() - full.df_resid();
     Ok(Test::f(
         gain.max(0.0) / df as f64 / full.error_variance(),
         df,

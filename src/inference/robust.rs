@@ -11,8 +11,13 @@ use super::whitening::{BLOCK_ROWS, Whitening};
 use super::{Diagnostics, Summary};
 use crate::design::Pass;
 use crate::error::{Error, Result};
+use crate::fit::Fit;
 use crate::kernel::{Block, Engine, Prefetch, add_gram, gram_tiles};
-use crate::matrix::{Matrix, add_scaled, scale};
+use crate::matrix::{Matrix, add_scaled, largest, scale};
+
+/// A direction has no robust variance if it has no more than this share of the largest: the
+/// rounding of a Gram matrix, with a margin.
+const SINGULAR: f64 = 1e-13;
 
 /// A covariance that does not assume errors of equal variance, for [`Diagnostics::summary`].
 ///
@@ -64,6 +69,18 @@ pub(crate) struct Sandwich {
     pub meat: std::result::Result<Matrix, &'static str>,
 }
 
+impl Sandwich {
+    /// The variance along a unit vector that is only rounding. Scores can cancel in every
+    /// direction, so the classical variance counts among the largest.
+    pub fn floor(&self, fit: &Fit) -> f64 {
+        let diagonal = self
+            .meat
+            .iter()
+            .flat_map(|meat| (0..meat.cols()).map(|j| meat[(j, j)]));
+        SINGULAR * largest(diagonal.chain([fit.error_variance()]))
+    }
+}
+
 impl Diagnostics<'_> {
     /// The model's [`Summary`] with robust standard errors, tests and confidence limits. They keep
     /// the residual degrees of freedom, as R's `coeftest` does.
@@ -73,12 +90,12 @@ impl Diagnostics<'_> {
     pub fn summary(&self, covariance: Covariance) -> Result<Summary> {
         let (n, df) = (self.fit.frame().rows, self.fit.df_resid() as f64);
         let scores = Whitening::of(self.fit)
-            .filter(|_| df > 0.0)
+            .filter(|_| !self.fit.is_perfect())
             .map(|whitening| Scores {
                 diagnostics: self,
                 whitening,
-            });
-        let scores = scores.ok_or("there are no residual degrees of freedom");
+            })
+            .ok_or("the fit is perfect to within rounding");
         let by_leverage = |adjust: fn(f64) -> f64| match &scores {
             Ok(_) if self.leverage.contains(&1.0) => Err("a row has leverage 1"),
             Ok(scores) => Ok(scores.gram(|row| adjust(1.0 - self.leverage[row]))),
@@ -103,7 +120,7 @@ impl Diagnostics<'_> {
             Covariance::NeweyWest { lags } => {
                 let meat = scores.map(|scores| scores.gram_of_windows(lags + 1));
                 (
-                    format!("Newey-West, {lags} lags"),
+                    format!("Newey-West to lag {lags}"),
                     meat,
                     1.0 / (lags + 1) as f64,
                 )
@@ -134,7 +151,6 @@ impl Diagnostics<'_> {
                 )
             }
         };
-        let factor = if self.is_perfect() { 0.0 } else { factor };
         let symmetric = |upper: Matrix| {
             Matrix::from_fn(upper.rows(), upper.cols(), |i, j| {
                 factor * upper[(i.min(j), i.max(j))]

@@ -42,7 +42,7 @@ pub struct Summary {
     t_values: Array1<f64>,
     p_values: Array1<f64>,
     vif: Array1<f64>,
-    /// The explained sum of squares, in the frame's units.
+    /// The explained sum of squares, in the frame's units; NaN if there is nothing to explain.
     explained: f64,
 }
 
@@ -106,22 +106,33 @@ impl Summary {
             .chain(frame.is_centred.then_some(fit.intercept))
             .collect();
 
-        let std_error = |Coefficient {
-                             coordinates: u,
-                             exponent,
-                         }: &Coefficient| {
+        let floor = sandwich.as_ref().map(|sandwich| sandwich.floor(&fit));
+        let error_and_t = |(coefficient, &value): (&Option<Coefficient>, &f64)| {
+            let Some(Coefficient {
+                coordinates: u,
+                exponent,
+            }) = coefficient
+            else {
+                return (f64::NAN, f64::NAN);
+            };
             let variance = dot(u, &covariance_times(&fit, sandwich.as_ref(), u));
-            // Rounding can put a variance of zero just below it.
-            times_power_of_two(
-                if variance < 0.0 { 0.0 } else { variance.sqrt() },
-                *exponent,
+            if floor.is_some_and(|floor| variance <= floor * dot(u, u)) {
+                return (f64::NAN, f64::NAN);
+            }
+            let error = times_power_of_two(variance.sqrt(), *exponent);
+            let effect = times_power_of_two(value.abs(), -exponent) / norm(u);
+            (
+                error,
+                if fit.is_untestable(effect) {
+                    f64::NAN
+                } else {
+                    value / error
+                },
             )
         };
-        let std_errors: Array1<f64> = coefficients
-            .iter()
-            .map(|c| c.as_ref().map_or(f64::NAN, std_error))
-            .collect();
-        let t_values = &coef / &std_errors;
+        let (std_errors, t_values): (Vec<f64>, Vec<f64>) =
+            coefficients.iter().zip(&coef).map(error_and_t).unzip();
+        let (std_errors, t_values) = (Array1::from(std_errors), Array1::from(t_values));
         let vif = |j: usize| match (&coefficients[j], &whitening) {
             (Some(slope), _) if frame.is_centred => (norms[j] * norm(&slope.coordinates)).powi(2),
             (None, Some(whitening)) if frame.is_centred && !whitening.is_constant(j) => {
@@ -129,10 +140,11 @@ impl Summary {
             }
             _ => f64::NAN,
         };
-        let explained = whitening
-            .as_ref()
-            .map_or(norms[fit.estimate().target], |w| norm(&w.effects()))
-            .powi(2);
+        let explained = match &whitening {
+            _ if norms[fit.estimate().target] <= fit.target_noise() => f64::NAN,
+            Some(whitening) => norm(&whitening.effects()).powi(2),
+            None => norms[fit.estimate().target].powi(2),
+        };
         Self {
             is_identified: coefficients.iter().map(Option::is_some).collect(),
             p_values: t_values.mapv(|t| t_two_sided(t, fit.df_resid())),
@@ -157,7 +169,7 @@ impl Summary {
         self.std_errors.view()
     }
 
-    /// Each coefficient over its standard error.
+    /// Each coefficient over its standard error; NaN if both are only rounding.
     pub fn t_values(&self) -> ArrayView1<'_, f64> {
         self.t_values.view()
     }
@@ -197,6 +209,7 @@ impl Summary {
             coefficients
                 .iter()
                 .enumerate()
+                .filter(|&(j, _)| !self.std_errors[j].is_nan())
                 .filter_map(|(j, c)| Some((j, c.as_ref()?)))
         };
         let mut covariance = Array2::from_elem((coefficients.len(), coefficients.len()), f64::NAN);
@@ -234,12 +247,10 @@ impl Summary {
 
     /// The estimated standard deviation of the error on a row of weight 1.
     pub fn residual_std_error(&self) -> f64 {
-        times_power_of_two(self.fit.error_variance().sqrt(), -self.residual_exponent())
-    }
-
-    /// The power of two from the user's weighted residuals to the frame's.
-    fn residual_exponent(&self) -> i32 {
-        exponent(self.fit.y_scale()) + exponent(self.fit.frame().root_scale)
+        times_power_of_two(
+            self.fit.error_variance().sqrt(),
+            -self.fit.residual_exponent(),
+        )
     }
 
     /// The share of the squares of `y` that is explained: about the weighted mean, or about zero

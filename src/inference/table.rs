@@ -11,6 +11,10 @@ const DIGITS: usize = 4;
 /// A column is printed plainly while its numbers need at most this many digits, and with
 /// exponents beyond.
 const MAX_PLAIN_DIGITS: usize = 10;
+/// From this on, t values get an exponent.
+const LARGE_T: f64 = 1e6;
+/// Below this, p-values get more decimals.
+const MODEST_P: f64 = 0.01;
 /// Below this, p-values get an exponent.
 const SMALL_P: f64 = 1e-4;
 /// Smaller p-values than this underflow, and are printed as this bound.
@@ -45,9 +49,9 @@ impl fmt::Display for Summary {
         };
         writeln!(
             f,
-            "{kind}: {:.4}, adjusted: {:.4}",
-            self.r_squared(),
-            self.adj_r_squared()
+            "{kind}: {}, adjusted: {}",
+            Significant(self.r_squared()),
+            Significant(self.adj_r_squared())
         )?;
         writeln!(f, "{}", self.f_test())?;
         write!(
@@ -71,7 +75,7 @@ impl Summary {
             None => writeln!(f, "Coefficients:"),
         }?;
         let t_value = |&t: &f64| {
-            if t.abs() < 1e6 {
+            if t.abs() < LARGE_T {
                 format!("{t:.3}")
             } else {
                 scientific(t, DIGITS)
@@ -127,17 +131,7 @@ impl Summary {
     fn notes(&self, names: &[String]) -> Vec<String> {
         let mut notes = Vec::new();
         let (rank, features) = (self.df_model(), self.fit.frame().features);
-        let unidentified: Vec<&str> = names
-            .iter()
-            .zip(&self.is_identified)
-            .filter(|(_, known)| !**known)
-            .map(|(name, _)| name.as_str())
-            .collect();
-        if !unidentified.is_empty() {
-            let mut list = unidentified[..unidentified.len().min(MAX_LISTED)].join(", ");
-            if unidentified.len() > MAX_LISTED {
-                list += &format!(" and {} more", unidentified.len() - MAX_LISTED);
-            }
+        if let Some(list) = list(names, |j| !self.is_identified[j]) {
             notes.push(format!(
                 "the columns are dependent (rank {rank} of {features}), so these are not identified and show the least-norm choice: {list}"
             ));
@@ -151,10 +145,16 @@ impl Summary {
             notes.push(format!("{reason}, so these standard errors are undefined"));
         } else if self.r_squared().is_nan() {
             notes.push("the target is constant, so R-squared and tests are undefined".into());
-        } else if self.fit.estimate().rss.sqrt() <= self.target_noise() {
+        } else if self.fit.is_perfect() {
             notes.push(
                 "the fit is perfect to within rounding, so errors and tests mean little".into(),
             );
+        } else if let Some(list) = list(names, |j| {
+            self.is_identified[j] && self.std_errors()[j].is_nan()
+        }) {
+            notes.push(format!(
+                "the scores cancel, so this covariance gives no variance to: {list}"
+            ));
         } else if rank == 0 {
             notes.push("no feature varies, so the F test is undefined".into());
         } else if self.f_test().statistic.is_nan() {
@@ -162,13 +162,18 @@ impl Summary {
         }
         notes
     }
+}
 
-    fn target_noise(&self) -> f64 {
-        let target = self.fit.estimate().target;
-        self.fit
-            .frame()
-            .noise(target, self.fit.solution.norms[target])
-    }
+/// The chosen names, if there are any.
+fn list(names: &[String], is_chosen: impl Fn(usize) -> bool) -> Option<String> {
+    let mut chosen = (0..names.len())
+        .filter(|&j| is_chosen(j))
+        .map(|j| names[j].as_str());
+    let listed: Vec<&str> = chosen.by_ref().take(MAX_LISTED).collect();
+    (!listed.is_empty()).then(|| match chosen.count() {
+        0 => listed.join(", "),
+        more => format!("{} and {more} more", listed.join(", ")),
+    })
 }
 
 /// The digits before and after the point that show `value` to [`DIGITS`] significant ones.
@@ -233,7 +238,7 @@ impl fmt::Display for PValue {
         match self.0 {
             p if p < SMALLEST_P => write!(f, "<{SMALLEST_P:e}"),
             p if p < SMALL_P => f.write_str(&scientific(p, DIGITS - 1)),
-            p if p < 0.01 => write!(f, "{p:.6}"),
+            p if p < MODEST_P => write!(f, "{p:.6}"),
             p => write!(f, "{p:.4}"),
         }
     }

@@ -10,8 +10,9 @@ use crate::design::{Design, Lead, Packing};
 use crate::factor::Frame;
 use crate::fit::Fit;
 use crate::kernel::{Affine, Block, Prefetch, whiten};
-use crate::matrix::{dot, norm};
+use crate::matrix::{dot, largest};
 use crate::memory::zeros;
+use crate::scaling::scale_for;
 use crate::solve::{Basis, Solver};
 
 /// Rows whitened at once: a few hundred columns of them fit the second cache.
@@ -23,6 +24,12 @@ const NOISE_MARGIN: f64 = 4.0;
 /// Lengths in these coordinates err by at most this times the condition number of the factorised
 /// matrix.
 const LENGTH_ERROR: f64 = 64.0 * f64::EPSILON;
+
+/// The Euclidean norm of a vector in the user's units, whose squares may be out of range.
+pub(super) fn safe_norm(v: &[f64]) -> f64 {
+    let scale = scale_for(largest(v.iter().copied()));
+    v.iter().map(|v| (v * scale).powi(2)).sum::<f64>().sqrt() / scale
+}
 
 pub(super) struct Whitening<'a> {
     fit: &'a Fit,
@@ -109,7 +116,7 @@ impl<'a> Whitening<'a> {
                 .map(|&j| self.centred(j, on_slope(j), on_intercept)),
         );
         self.basis.r.solve_upper_transposed(&mut u[1..]);
-        self.is_identified(on_slope, on_intercept, norm(&u))
+        self.is_identified(on_slope, on_intercept, safe_norm(&u))
             .then_some(u)
     }
 

@@ -313,11 +313,11 @@ fn power_of_two(exponent: i32) -> BigRational {
     BigRational::from(BigInt::from(2)).pow(exponent)
 }
 
-fn rational(value: f64) -> BigRational {
+pub fn rational(value: f64) -> BigRational {
     BigRational::from_float(value).expect("a finite number")
 }
 
-fn nearest(value: &BigRational) -> f64 {
+pub fn nearest(value: &BigRational) -> f64 {
     value.to_f64().expect("a ratio is never NaN")
 }
 

@@ -1,7 +1,7 @@
 //! The inputs of one fit.
 
 use ndarray::{Array1, Array2, ArrayRef2};
-use ndarray_ols::{Error, Float, LinearRegression, Params};
+use ndarray_ols::{Diagnostics, Error, Float, LinearRegression, Params};
 
 /// Rows, targets and the settings that decide what the right answer is.
 #[derive(Clone, Debug)]
@@ -106,6 +106,15 @@ impl Problem {
             Some(weights) => params.fit_weighted(x, &y, &weights.mapv(F::from_f64)),
             None => params.fit(x, &y),
         }
+    }
+
+    #[track_caller]
+    pub fn diagnose<'a>(&'a self, model: &'a LinearRegression) -> Diagnostics<'a> {
+        match &self.weights {
+            Some(weights) => model.diagnostics_weighted(&self.x, &self.y, weights),
+            None => model.diagnostics(&self.x, &self.y),
+        }
+        .unwrap()
     }
 
     /// The model's R² on the problem's own rows.

@@ -1,22 +1,12 @@
 //! Small inputs on which other libraries have been reported to fail, with their exact answers.
 
-use ndarray::{Array1, Array2};
+use ndarray::Array2;
 use ndarray_ols::Error;
 use serde_json::Value;
 
 use crate::common::layout::Layout;
 use crate::common::problem::{Problem, Real};
-
-/// NaN and the infinities are written as strings.
-fn number(value: &Value) -> f64 {
-    value
-        .as_f64()
-        .unwrap_or_else(|| value.as_str().unwrap().parse().unwrap())
-}
-
-fn vector(values: &Value) -> Array1<f64> {
-    values.as_array().unwrap().iter().map(number).collect()
-}
+use crate::{number, vector};
 
 fn problem(case: &Value) -> Problem {
     let rows = case["x"].as_array().unwrap();
@@ -67,6 +57,23 @@ fn faults<F: Real>(problem: &Problem, layout: Layout, expect: &Value) -> Vec<Str
     values.push(("rank", model.rank() as f64, number(&expect["rank"])));
     for (name, got) in [("rss", model.rss()), ("r2", problem.score(&model, &x))] {
         values.extend(expect.get(name).map(|want| (name, got, number(want))));
+    }
+
+    let summary = model.summary().unwrap();
+    values.extend(
+        expect
+            .get("df_resid")
+            .map(|want| ("df_resid", summary.df_resid() as f64, number(want))),
+    );
+    if let Some(errors) = expect.get("stderr").map(vector) {
+        assert_eq!(summary.std_errors().len(), errors.len());
+        values.extend(
+            summary
+                .std_errors()
+                .iter()
+                .zip(errors)
+                .map(|(&got, want)| ("stderr", got, want)),
+        );
     }
 
     let (rtol, atol) = (number(&expect["rtol"]), number(&expect["atol"]));

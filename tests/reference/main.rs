@@ -7,8 +7,12 @@ mod common;
 
 mod hard_cases;
 mod nist;
+mod r_lm;
 
 use std::{env, fs, path::PathBuf};
+
+use ndarray::Array1;
+use serde_json::Value;
 
 /// The text of a file in the reference folder.
 fn read(relative_path: &str) -> String {
@@ -17,4 +21,24 @@ fn read(relative_path: &str) -> String {
     let path = PathBuf::from(folder).join(relative_path);
     fs::read_to_string(&path)
         .unwrap_or_else(|error| panic!("cannot read {}: {error}", path.display()))
+}
+
+/// NaN and the infinities are written as strings.
+fn number(value: &Value) -> f64 {
+    value
+        .as_f64()
+        .unwrap_or_else(|| value.as_str().unwrap().parse().unwrap())
+}
+
+fn vector(values: &Value) -> Array1<f64> {
+    values.as_array().unwrap().iter().map(number).collect()
+}
+
+/// Zero if both are zero.
+fn relative_error(got: f64, want: f64) -> f64 {
+    if got == want {
+        0.0
+    } else {
+        ((got - want) / want).abs()
+    }
 }

@@ -21,8 +21,9 @@ const SETS: [(&str, usize); 11] = [
 
 const HEADER_LINES: usize = 60;
 
-/// The problem, and its certified slopes and intercept (zero where there is none).
-fn load(name: &str, degree: usize) -> (Problem, Vec<f64>) {
+/// The problem, and the certified value and standard error of each slope and the intercept (zeros
+/// where there is none).
+fn load(name: &str, degree: usize) -> (Problem, (Vec<f64>, Vec<f64>)) {
     let text = crate::read(&format!("data/nist/{name}.dat"));
     let lines: Vec<Vec<_>> = text
         .lines()
@@ -42,10 +43,10 @@ fn load(name: &str, degree: usize) -> (Problem, Vec<f64>) {
         let line = header
             .iter()
             .find(|fields| fields.len() == 3 && fields[0] == label);
-        line.map(|fields| number(fields[1]))
+        line.map(|fields| (number(fields[1]), number(fields[2])))
     };
     let slopes = (1..=x.ncols()).map(|index| parameter(index).unwrap());
-    let certified = slopes.chain([parameter(0).unwrap_or(0.0)]).collect();
+    let certified = slopes.chain([parameter(0).unwrap_or_default()]).collect();
     (
         Problem::new(x, y).with_intercept(parameter(0).is_some()),
         certified,
@@ -64,13 +65,7 @@ fn exact_parameters(problem: &Problem) -> Vec<f64> {
 /// The number of digits to which the worst parameter is right.
 fn digits(got: &[f64], want: &[f64]) -> f64 {
     assert_eq!(got.len(), want.len());
-    let error = |(got, want): (&f64, &f64)| {
-        if got == want {
-            0.0
-        } else {
-            ((got - want) / want).abs()
-        }
-    };
+    let error = |(&got, &want): (&f64, &f64)| crate::relative_error(got, want);
     -got.iter()
         .zip(want)
         .map(error)
@@ -111,10 +106,31 @@ fn a_million_rows_keep_12_digits() {
 #[ignore = "needs OLS_REFERENCE_DIR"]
 fn the_exact_solutions_are_the_certified_ones() {
     for (name, degree) in SETS {
-        let (problem, certified) = load(name, degree);
+        let (problem, (certified, _)) = load(name, degree);
         // NIST solved the decimal data. Rounding them to binary costs Filip half its digits.
         let least_digits = if name == "Filip" { 7.0 } else { 13.0 };
         let digits = digits(&exact_parameters(&problem), &certified);
         assert!(digits >= least_digits, "{name}: {digits:.1} digits");
+    }
+}
+
+#[test]
+#[ignore = "needs OLS_REFERENCE_DIR"]
+fn standard_errors_have_10_certified_digits() {
+    for (name, degree) in SETS {
+        let (problem, (_, certified)) = load(name, degree);
+        let got = problem.fit().summary().unwrap().std_errors().to_vec();
+        assert_eq!(
+            got.len(),
+            problem.x.ncols() + usize::from(problem.fit_intercept)
+        );
+        let digits = if certified[0] == 0.0 {
+            // A certified zero has no relative error, so NIST counts the absolute one.
+            -got.iter().sum::<f64>().log10()
+        } else {
+            digits(&got, &certified[..got.len()])
+        };
+        println!("{name}: {digits:.1} digits");
+        assert!(digits >= if name == "Filip" { 6.5 } else { 10.0 }, "{name}");
     }
 }

@@ -8,6 +8,7 @@ mod display;
 mod equivalence;
 mod errors;
 mod extremes;
+mod inference;
 mod options;
 mod oracle;
 mod predict;
