@@ -1,4 +1,4 @@
-//! Criterion benches of `fit`, `predict` and `score`, on the cells of the peer comparison.
+//! Criterion benches of fits, predictions and inference, on the cells of the peer comparison.
 //!
 //! ```text
 //! cargo bench                                                 # the quick set
@@ -14,8 +14,8 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use criterion::{Bencher, Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
-use ndarray_ols::LinearRegression;
 use ndarray_ols::ndarray::{Array1, Array2, ShapeBuilder};
+use ndarray_ols::{Covariance, LinearRegression};
 
 use common::cells::{self, Cell, Form, NARROW, Operation};
 use common::data::{self, Kind};
@@ -76,6 +76,14 @@ fn bind<F: ndarray_ols::Float>(
         Operation::Fit => routine(move || fit(black_box(&x), &y)),
         Operation::Predict => routine(move || model.predict(black_box(&x)).unwrap()),
         Operation::Score => routine(move || model.score(black_box(&x), &y).unwrap()),
+        Operation::FitSummary => routine(move || {
+            let summary = fit(black_box(&x), &y).summary().unwrap();
+            (summary.f_test(), summary.conf_int(0.95).unwrap(), summary)
+        }),
+        Operation::Hc3Leverage => routine(move || {
+            let diagnostics = model.diagnostics(black_box(&x), &y).unwrap();
+            diagnostics.summary(Covariance::Hc3).unwrap()
+        }),
         Operation::PredictOne => {
             let row = x.row(0).to_vec();
             routine(move || model.predict_one(black_box(&row)).unwrap())

@@ -25,16 +25,22 @@ pub enum Operation {
     Predict,
     PredictOne,
     Score,
+    /// A fit, its summary, its F test and its confidence limits.
+    FitSummary,
+    /// HC3 standard errors and the leverages, from a fitted model and its rows.
+    Hc3Leverage,
 }
 
 impl Operation {
-    /// The name of the method.
+    /// The word for this call in the name of a cell.
     pub fn name(self) -> &'static str {
         match self {
             Self::Fit => "fit",
             Self::Predict => "predict",
             Self::PredictOne => "predict_one",
             Self::Score => "score",
+            Self::FitSummary => "fit_summary",
+            Self::Hc3Leverage => "hc3_leverage",
         }
     }
 }
@@ -148,5 +154,9 @@ pub fn all() -> Vec<Cell> {
     cells.extend(every_shape.map(|shape| Cell::new(Operation::Predict, shape)));
     cells.push(Cell::new(Operation::PredictOne, SMALL).goal(level_with_linfa));
     cells.extend(every_shape.map(|shape| Cell::new(Operation::Score, shape)));
+    for (operation, ratio) in [(Operation::FitSummary, 20.0), (Operation::Hc3Leverage, 5.0)] {
+        let goal = Goal::Peer("statsmodels", ratio);
+        cells.extend([SMALL, MIDDLE].map(|shape| Cell::new(operation, shape).goal(goal)));
+    }
     cells
 }

@@ -107,8 +107,6 @@ def _with_intercept(problem: Problem, coefficients: Floats) -> Floats:
 def _statsmodels(task: Task) -> Job:
     from statsmodels.regression.linear_model import OLS, WLS
 
-    if task.operation not in ("fit", "predict", "predict_one"):
-        raise NotOfferedError
     training = task.training
     design = _with_ones(training)
     model = OLS if training.weights is None else partial(WLS, weights=training.weights)
@@ -116,9 +114,35 @@ def _statsmodels(task: Task) -> Job:
     def fit() -> Any:
         return model(training.y, design, hasconst=training.fit_intercept).fit()
 
-    if task.operation == "fit":
-        return _PythonJob(fit, lambda results: _with_intercept(training, results.params))
-    return _PythonJob(partial(fit().predict, _with_ones(task.data)))
+    match task.operation:
+        case "fit":
+            return _PythonJob(fit, lambda results: _with_intercept(training, results.params))
+        case "fit_summary":
+            return _PythonJob(lambda: _statsmodels_summary(fit()), np.hstack)
+        case "hc3_leverage":
+            return _PythonJob(partial(_statsmodels_hc3_leverage, fit()), np.hstack)
+        case "predict" | "predict_one":
+            return _PythonJob(partial(fit().predict, _with_ones(task.data)))
+    raise NotOfferedError
+
+
+def _statsmodels_summary(results: Any) -> list[Any]:
+    """Reads the values alone: `summary()` would also test the residuals and format a table."""
+    return [
+        *(results.params, results.bse, results.tvalues, results.pvalues, *results.conf_int().T),
+        *(np.sqrt(results.scale), results.rsquared, results.rsquared_adj),
+        *(results.fvalue, results.f_pvalue, results.llf),
+        # R counts the error variance as a parameter.
+        *(results.aic + 2, results.bic + np.log(results.nobs)),
+    ]
+
+
+def _statsmodels_hc3_leverage(fitted: Any) -> list[Floats]:
+    """Results cache their values, so each call makes new ones; the pseudoinverse is reused."""
+    from statsmodels.regression.linear_model import OLSResults
+
+    results = OLSResults(fitted.model, fitted.params, fitted.normalized_cov_params)
+    return [results.HC3_se, results.get_influence().hat_matrix_diag]
 
 
 def _numpy(task: Task) -> Job:

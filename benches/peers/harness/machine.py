@@ -34,7 +34,9 @@ class Machine:
         data = task.data
         # A prediction does not read `y`, but writes as much.
         size = sum(array.nbytes for array in (data.x, data.y, data.weights) if array is not None)
-        operations_a_value = min(data.x.shape) if task.operation == "fit" else 2
+        # HC3 needs a triangular solve of every row, and then a Gram matrix.
+        products = {"fit": 1, "fit_summary": 1, "hc3_leverage": 2}.get(task.operation, 0)
+        operations_a_value = products * min(data.x.shape) if products else 2
         return max(size / self.bandwidth, operations_a_value * data.x.size / self.flop_rate)
 
     def __str__(self) -> str:

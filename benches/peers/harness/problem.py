@@ -67,7 +67,7 @@ class Task:
 
     @classmethod
     def of(cls, operation: str, problem: Problem) -> "Task":
-        if operation == "fit":
+        if operation in ("fit", "fit_summary", "hc3_leverage"):
             return cls(operation, problem, problem)
         training = problem.corner(problem.x.shape[1] + SPARE_TRAINING_ROWS)
         data = problem.corner(1) if operation == "predict_one" else problem

@@ -1,8 +1,9 @@
-"""The right answer to a timed task, computed in plain numpy and by none of the contestants."""
+"""The right answer to a timed task, computed in numpy and scipy and by none of the contestants."""
 
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import stats
 
 from .problem import Floats, Problem, Task
 
@@ -13,6 +14,8 @@ TOLERANCES = {8: 1e-6, 4: 5e-2}
 NULL_EIGENVALUE = 1e-11
 # Rows are centred in blocks of this many values, which stay in the cache.
 BLOCK_VALUES = 1 << 20
+# Statistics are compared relatively down to this size; p-values below it may underflow.
+SMALLEST_STATISTIC = 1e-300
 
 
 @dataclass(frozen=True)
@@ -57,10 +60,49 @@ def reference(task: Task) -> Reference:
     predictions = task.data.x @ solution.slopes + intercept
     if task.operation in ("predict", "predict_one"):
         return Reference(predictions, 1.0, tolerance)
+    if task.operation in ("fit_summary", "hc3_leverage"):
+        return _inference(task, np.append(solution.slopes, intercept), predictions, tolerance)
     if task.operation == "score":
         unexplained = np.mean((task.data.y - predictions) ** 2) / np.var(task.data.y)
         return Reference(np.array([1.0 - unexplained]), 1.0, tolerance)
     raise ValueError(f"no reference for {task.operation}")
+
+
+def _inference(task: Task, coefficients: Floats, fitted: Floats, tolerance: float) -> Reference:
+    """For an unweighted problem of full rank with an intercept."""
+    x, y = task.data.x, task.data.y
+    design = np.column_stack([x - x.mean(axis=0), np.ones_like(y)])
+    bread = np.linalg.inv(design.T @ design)
+    uncentre = np.eye(len(coefficients))
+    uncentre[-1, :-1] = -x.mean(axis=0)
+    if task.operation == "fit_summary":
+        values = _summary(coefficients, np.diag(uncentre @ bread @ uncentre.T), y, y - fitted)
+    else:
+        spread = design @ bread
+        leverage = np.einsum("ij,ij->i", spread, design)
+        spread *= ((y - fitted) / (1 - leverage))[:, None]
+        errors = np.sqrt(np.diag(uncentre @ (spread.T @ spread) @ uncentre.T))
+        values = np.append(errors, leverage)
+    return Reference(values, 1 / np.maximum(np.abs(values), SMALLEST_STATISTIC), tolerance)
+
+
+def _summary(coefficients: Floats, unit_variances: Floats, y: Floats, residuals: Floats) -> Floats:
+    """The coefficient table by columns, then the measures of fit, with R's conventions."""
+    n, k = len(y), len(coefficients)
+    rss, tss, df = residuals @ residuals, n * np.var(y), n - k
+    errors = np.sqrt(unit_variances * rss / df)
+    t, margins = coefficients / errors, stats.t.ppf(0.975, df) * errors
+    f = (tss - rss) / (k - 1) / (rss / df)
+    deviance = n * (np.log(2 * np.pi * rss / n) + 1)
+    return np.hstack(
+        [
+            *(coefficients, errors, t, 2 * stats.t.sf(np.abs(t), df)),
+            *(coefficients - margins, coefficients + margins),
+            *(np.sqrt(rss / df), 1 - rss / tss, 1 - rss / tss * (n - 1) / df),
+            *(f, stats.f.sf(f, k - 1, df)),
+            *(-deviance / 2, deviance + 2 * (k + 1), deviance + np.log(n) * (k + 1)),
+        ]
+    )
 
 
 def _fit(problem: Problem) -> tuple[_Solution, float]:
