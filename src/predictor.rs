@@ -9,7 +9,7 @@ use crate::float::Float;
 use crate::kernel::{Engine, MAX_LANES, Prefetch, Term, Values, predict_rows, strips, vectorized};
 use crate::memory::zeros;
 
-/// Cells evaluated at once. They and the next ones, on their way from memory, fit the first cache.
+/// Cells evaluated at once. They are read a few columns at a time, so they must fit the first cache.
 const BLOCK_CELLS: usize = 2048;
 /// Enough rows at once for their sums to hide each other's latency.
 const MIN_BLOCK_ROWS: usize = 16;

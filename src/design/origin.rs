@@ -3,11 +3,12 @@
 use super::Design;
 use crate::kernel::Affine;
 
-/// One row in this many is sampled...
-const SAMPLING_INTERVAL: usize = 32;
-/// ...within these limits. The mean of 8 rows is within a third of a standard deviation or so,
-/// which is near enough; more rows make a second pass rare with heavy tails too.
+/// The sample has half the square root of the rows, within these limits: each costs a cache miss.
+/// The mean of 8 is within a third of a standard deviation or so, which is near enough; more make
+/// a second pass rare with heavy tails too.
 const SAMPLE_ROWS: (usize, usize) = (8, 512);
+/// With weights it is this many times as large, since few of its rows may weigh anything.
+const WEIGHTED_SAMPLE: usize = 4;
 
 /// The fractional part of the golden ratio in 32 bits. Its multiples follow no period in the data.
 const GOLDEN_FRACTION: u32 = 0x9E37_79B9;
@@ -16,9 +17,8 @@ impl Design<'_> {
     /// Sets each map's origin to the weighted mean of rows sampled across the data, or to zero if
     /// they weigh nothing. The origin of a constant column is exactly that constant.
     pub fn sample_origin(&self, maps: &mut [Affine], root_scale: f64) {
-        let count = (self.rows() / SAMPLING_INTERVAL)
-            .clamp(SAMPLE_ROWS.0, SAMPLE_ROWS.1)
-            .min(self.rows());
+        let plain_count = (self.rows().isqrt() / 2).clamp(SAMPLE_ROWS.0, SAMPLE_ROWS.1);
+        let count = self.rows().min(plain_count * if self.is_weighted() { WEIGHTED_SAMPLE } else { 1 });
         let stratum = self.rows() / count;
         let sample = (0..count).filter_map(|index| {
             let fraction = u128::from((index as u32).wrapping_mul(GOLDEN_FRACTION));

@@ -12,7 +12,7 @@ use super::prefetch::Prefetch;
 use crate::matrix::Matrix;
 
 /// Cells that stream past every panel before the next ones do: half of a small second cache.
-const CACHED_CELLS: usize = 24 * 1024;
+const CACHED_CELLS: usize = 30 * 1024;
 /// The columns of those cells are a multiple of this, and so of every panel and strip width.
 const TILE_MULTIPLE: usize = 12;
 

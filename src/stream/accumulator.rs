@@ -68,6 +68,12 @@ impl<F: Float> Accumulator<F> {
     /// with rows counted within the chunk; [`Error::InvalidParameter`] for a setting out of range
     /// or more than 16,384 features.
     pub fn update<D: FeatureDim>(&mut self, x: &ArrayRef<F, D>, y: &ArrayRef1<F>) -> Result<()> {
+        if let (Some(row), Some(&[target])) = (x.as_slice(), y.as_slice())
+            && x.shape()[0] == 1
+            && self.buffer_row(row, target)
+        {
+            return self.stream.flush_if_full();
+        }
         self.stream.update(values(x), values(y), None)
     }
 
@@ -91,17 +97,24 @@ impl<F: Float> Accumulator<F> {
     /// Those of [`update`](Self::update).
     #[inline]
     pub fn update_one(&mut self, row: &[F], y: F) -> Result<()> {
-        let stream = &mut self.stream;
-        let is_finite = row
-            .iter()
-            .fold(y.into().is_finite(), |all, &x| all & x.into().is_finite());
-        // The first row of each buffer takes the long way, which checks the settings.
-        if !is_finite || row.len() != stream.features || stream.buffer.is_empty() {
-            return self.update(&aview1(row).insert_axis(Axis(0)), &aview1(&[y]));
+        if self.buffer_row(row, y) {
+            return self.stream.flush_if_full();
         }
-        stream.buffer.extend(row.iter().map(|&x| x.into()));
-        stream.buffer.push(y.into());
-        stream.flush_if_full()
+        self.stream.update(values(&aview1(row).insert_axis(Axis(0))), values(&aview1(&[y])), None)
+    }
+
+    /// The short way for a good row. It declines the first of each buffer, which takes the long
+    /// way and so has the settings checked.
+    #[inline]
+    fn buffer_row(&mut self, row: &[F], y: F) -> bool {
+        let Stream { buffer, features, .. } = &mut self.stream;
+        let is_finite = row.iter().fold(y.into().is_finite(), |all, &x| all & x.into().is_finite());
+        let is_taken = is_finite && row.len() == *features && !buffer.is_empty();
+        if is_taken {
+            buffer.extend(row.iter().map(|&x| x.into()));
+            buffer.push(y.into());
+        }
+        is_taken
     }
 
     /// Adds all the rows that `other` has seen. The settings stay this accumulator's.
