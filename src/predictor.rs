@@ -10,7 +10,7 @@ use crate::kernel::{Engine, MAX_LANES, Prefetch, Term, Values, predict_rows, str
 use crate::memory::zeros;
 
 /// Cells evaluated at once. They are read a few columns at a time, so they must fit the first cache.
-const BLOCK_CELLS: usize = 2048;
+const BLOCK_CELLS: usize = 1536;
 /// Enough rows at once for their sums to hide each other's latency.
 const MIN_BLOCK_ROWS: usize = 16;
 /// Predictions held at once. They fit the first cache, and in a column-major array they are runs
@@ -85,9 +85,7 @@ impl Predictor {
         let (block_rows, upcoming) = if x.is_column_major() {
             (BATCH_ROWS, Prefetch::default())
         } else {
-            let rows = (BLOCK_CELLS / width.max(1))
-                .max(MIN_BLOCK_ROWS)
-                .next_multiple_of(MAX_LANES);
+            let rows = (BLOCK_CELLS / width.max(1) / MIN_BLOCK_ROWS).max(1) * MIN_BLOCK_ROWS;
             (
                 rows,
                 Prefetch::new([Some(&x), None, None], rows, strips(width)),

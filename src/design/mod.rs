@@ -15,8 +15,10 @@ use crate::kernel::{Engine, MAX_LANES, Prefetch, Values, strips};
 
 /// Blocks summed one after another before the tree takes over. It bounds the rounding of a sum.
 const MAX_LEAF_BLOCKS: usize = 32;
-/// Leaves to aim for on middling data, so that threads share it evenly.
-const WANTED_LEAVES: usize = 8;
+/// Leaves to aim for on middling data, so that threads share it evenly: from a few to many, as
+/// long as each has `LEAF_CYCLES` of work. A leaf's first block is not prefetched.
+const WANTED_LEAVES: (usize, usize) = (4, 8);
+const LEAF_CYCLES: usize = 400_000;
 /// Fewer rows than this in a leaf would spend too much of their time on merging.
 const MIN_LEAF_ROWS: usize = 512;
 
@@ -160,7 +162,13 @@ impl<'a> Design<'a> {
         let for_accuracy = rows
             .div_ceil(pass.block_rows * MAX_LEAF_BLOCKS)
             .next_power_of_two();
-        let for_threads = (rows / MIN_LEAF_ROWS.max(pass.features.len())).clamp(1, WANTED_LEAVES);
+        let cycles = rows.saturating_mul(pass.cycles_per_row);
+        let wanted = if Engine::is_threaded(cycles) {
+            (cycles / LEAF_CYCLES).clamp(WANTED_LEAVES.0, WANTED_LEAVES.1)
+        } else {
+            1
+        };
+        let for_threads = (rows / MIN_LEAF_ROWS.max(2 * pass.features.len())).clamp(1, wanted);
         let leaves = for_accuracy.max(1 << for_threads.ilog2());
         let leaf_rows = even_share(rows, leaves);
         let block_rows = even_share(leaf_rows, leaf_rows.div_ceil(pass.block_rows));
@@ -182,7 +190,6 @@ impl<'a> Design<'a> {
             }
             sum
         };
-        let cycles = rows.saturating_mul(pass.cycles_per_row);
         pass.engine
             .reduce(cycles, leaves, || scratch(block_rows), leaf, merge)
     }

@@ -18,7 +18,14 @@ impl Design<'_> {
     /// they weigh nothing. The origin of a constant column is exactly that constant.
     pub fn sample_origin(&self, maps: &mut [Affine], root_scale: f64) {
         let plain_count = (self.rows().isqrt() / 2).clamp(SAMPLE_ROWS.0, SAMPLE_ROWS.1);
-        let count = self.rows().min(plain_count * if self.is_weighted() { WEIGHTED_SAMPLE } else { 1 });
+        let count = self.rows().min(
+            plain_count
+                * if self.is_weighted() {
+                    WEIGHTED_SAMPLE
+                } else {
+                    1
+                },
+        );
         let stratum = self.rows() / count;
         let sample = (0..count).filter_map(|index| {
             let fraction = u128::from((index as u32).wrapping_mul(GOLDEN_FRACTION));

@@ -57,7 +57,7 @@ impl Walk {
         while lines > 0 && self.runs_left > 0 {
             let end = self.run_lines.min(self.line + lines);
             for line in self.line..end {
-                hint(self.run_start.wrapping_add(line * CACHE_LINE));
+                hint::<false>(self.run_start.wrapping_add(line * CACHE_LINE));
             }
             lines -= end - self.line;
             self.line = end;
@@ -70,13 +70,19 @@ impl Walk {
     }
 }
 
+/// Asks for a line, in the first cache if it is `SOON` needed and otherwise in the second.
 #[inline(always)]
-fn hint(address: usize) {
+fn hint<const SOON: bool>(address: usize) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch reads nothing and cannot fault, whatever the address.
     unsafe {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(std::ptr::without_provenance(address));
+        use std::arch::x86_64::{_MM_HINT_T0, _MM_HINT_T1, _mm_prefetch};
+        let line = std::ptr::without_provenance(address);
+        if SOON {
+            _mm_prefetch::<_MM_HINT_T0>(line)
+        } else {
+            _mm_prefetch::<_MM_HINT_T1>(line)
+        }
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = address;
@@ -157,7 +163,7 @@ impl<const LINES: usize> Trickle<LINES> {
     #[inline(always)]
     pub fn turn(&mut self) {
         for _ in 0..LINES {
-            hint(self.next);
+            hint::<true>(self.next);
             self.next = self.next.wrapping_add(self.stride);
         }
     }

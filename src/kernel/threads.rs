@@ -40,6 +40,11 @@ impl Engine {
         }
     }
 
+    /// Whether this much work is worth a second thread, if there is one.
+    pub(crate) fn is_threaded(cycles: usize) -> bool {
+        cycles >= 2 * CYCLES_PER_THREAD
+    }
+
     fn threads(self, tasks: usize, cycles: usize) -> usize {
         match self.max_threads.min(tasks).min(cycles / CYCLES_PER_THREAD) {
             // Small calls never touch rayon, which would start its pool.

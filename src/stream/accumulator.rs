@@ -100,15 +100,23 @@ impl<F: Float> Accumulator<F> {
         if self.buffer_row(row, y) {
             return self.stream.flush_if_full();
         }
-        self.stream.update(values(&aview1(row).insert_axis(Axis(0))), values(&aview1(&[y])), None)
+        self.stream.update(
+            values(&aview1(row).insert_axis(Axis(0))),
+            values(&aview1(&[y])),
+            None,
+        )
     }
 
     /// The short way for a good row. It declines the first of each buffer, which takes the long
     /// way and so has the settings checked.
     #[inline]
     fn buffer_row(&mut self, row: &[F], y: F) -> bool {
-        let Stream { buffer, features, .. } = &mut self.stream;
-        let is_finite = row.iter().fold(y.into().is_finite(), |all, &x| all & x.into().is_finite());
+        let Stream {
+            buffer, features, ..
+        } = &mut self.stream;
+        let is_finite = row
+            .iter()
+            .fold(y.into().is_finite(), |all, &x| all & x.into().is_finite());
         let is_taken = is_finite && row.len() == *features && !buffer.is_empty();
         if is_taken {
             buffer.extend(row.iter().map(|&x| x.into()));
