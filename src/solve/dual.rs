@@ -22,6 +22,12 @@ const MAX_UNREFINED_CONDITION: f64 = 1e2;
 /// The slopes err by at most this times that condition number, or its root once refined.
 const DUAL_ERROR: f64 = 32.0 * f64::EPSILON;
 
+/// One correction is enough after Cholesky. QR takes on rows that need up to this many.
+const MAX_STEPS: usize = 8;
+/// Up to this many features, ridge on nearly dependent rows can afford a triangle of the features,
+/// 32 MiB, and with it refinement in double-double.
+const MAX_PRIMAL_FEATURES: usize = 2048;
+
 /// The centred, weighted rows, with the square roots of their weights.
 #[derive(Clone, Copy)]
 pub(super) struct Rows<'a> {
@@ -48,7 +54,8 @@ struct Triangle {
     solver: Solver,
 }
 
-/// Solves ridge, or least squares with clearly independent rows; otherwise `None`.
+/// Solves where the rows are clearly independent, and ridge wherever it has no other way;
+/// otherwise `None`.
 pub(super) fn solve(rows: Rows<'_>, problem: &Problem, engine: Engine) -> Result<Option<Solution>> {
     let Rows { frame, norms, .. } = rows;
     let (varying, is_ridge) = (frame.varying_features(norms), problem.ridge > 0.0);
@@ -83,10 +90,11 @@ pub(super) fn solve(rows: Rows<'_>, problem: &Problem, engine: Engine) -> Result
         is_ridge,
         engine,
     };
-    let triangle = match dual.factor(problem.solver) {
+    let is_only_way = is_ridge && frame.features > MAX_PRIMAL_FEATURES;
+    let triangle = match dual.factor(problem.solver, is_only_way) {
         Some(triangle) if is_ridge || triangle.least > ESTIMATE_MARGIN * noise => triangle,
-        None if is_ridge => {
-            let requirement = "within about a hundred orders of magnitude of the squares of x, with more columns than rows";
+        None if is_only_way => {
+            let requirement = "within about a hundred orders of magnitude of the squares of x, with thousands of columns and fewer rows";
             return Err(Error::invalid("ridge", problem.ridge, requirement));
         }
         _ => return Ok(None),
@@ -110,9 +118,9 @@ pub(super) fn solve(rows: Rows<'_>, problem: &Problem, engine: Engine) -> Result
 }
 
 impl Dual<'_> {
-    /// By Cholesky where that is well conditioned, and by QR for ridge elsewhere. `None` if the
-    /// products are out of range, or if there is no such way.
-    fn factor(&self, solver: Solver) -> Option<Triangle> {
+    /// By Cholesky where that is well conditioned, and elsewhere by QR if ridge has no other
+    /// way. `None` if the products are out of range, or if there is no such way.
+    fn factor(&self, solver: Solver, is_only_way: bool) -> Option<Triangle> {
         let Rows {
             x, roots, frame, ..
         } = self.rows;
@@ -152,7 +160,7 @@ impl Dual<'_> {
         by_cholesky
             .filter(|triangle| triangle.condition <= MAX_CHOLESKY_CONDITION)
             .or_else(|| {
-                self.is_ridge.then(|| {
+                is_only_way.then(|| {
                     let mut r = with_diagonal(
                         Factor::by_qr(&design, moments.frame).r,
                         &vec![1.0; frame.rows],
@@ -173,7 +181,8 @@ impl Dual<'_> {
         ) = (self.rows, triangle.condition);
         let (mut slopes, mut residuals) = self.least_slopes(&triangle.r, y.to_vec());
         let is_refined = condition > MAX_UNREFINED_CONDITION;
-        if is_refined {
+        let (mut steps, mut last_change) = (0, f64::INFINITY);
+        while is_refined && steps < MAX_STEPS {
             let fitted = Predictor::product(Values::F64(x), &slopes, self.engine);
             let missing = y
                 .iter()
@@ -183,6 +192,20 @@ impl Dual<'_> {
             let (more_slopes, more_residuals) = self.least_slopes(&triangle.r, missing.collect());
             add_scaled(&mut slopes, 1.0, &more_slopes);
             add_scaled(&mut residuals, 1.0, &more_residuals);
+            steps += 1;
+            let scaled = |slopes: &[f64]| {
+                largest(
+                    slopes
+                        .iter()
+                        .zip(norms)
+                        .map(|(slope, norm)| (slope * norm).abs()),
+                )
+            };
+            let change = scaled(&more_slopes);
+            if triangle.solver == Solver::Cholesky || change > last_change / 2.0 {
+                break;
+            }
+            last_change = change;
         }
 
         // The error is small beside the norm that was minimised; the bound is in scaled units.
@@ -212,7 +235,7 @@ impl Dual<'_> {
             rss,
             error_bound,
             needs_refinement: false,
-            refinement_steps: usize::from(is_refined),
+            refinement_steps: steps,
         }
     }
 
