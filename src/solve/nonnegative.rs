@@ -5,7 +5,8 @@
 use super::{Estimate, Projection, rank};
 use crate::error::{Error, Result};
 use crate::factor::Frame;
-use crate::matrix::{Matrix, add_scaled, dot};
+use crate::lapack;
+use crate::matrix::{Matrix, add_scaled, dot, norm};
 
 /// A gradient counts as positive beyond this share of the sizes that went into it.
 const GRADIENT_ROUNDING: f64 = 8.0 * f64::EPSILON;
@@ -92,10 +93,34 @@ impl Search<'_> {
             .iter()
             .filter(|j| free.columns.binary_search(j).is_err())
             .map(|&j| (dot(self.factor.col(j), &residual) / self.norms[j], j))
-            .filter(|&(gradient, _)| gradient > GRADIENT_ROUNDING * size)
             .collect();
+        let rounding = GRADIENT_ROUNDING * size;
+        if gradients.iter().all(|&(gradient, _)| gradient <= rounding) {
+            gradients.retain(|&(gradient, _)| gradient >= -rounding);
+            self.sharpen(free, &mut gradients);
+        }
+        gradients.retain(|&(gradient, _)| gradient > rounding);
         gradients.sort_by(|a, b| b.0.total_cmp(&a.0));
         gradients.into_iter().map(|(_, j)| j).collect()
+    }
+
+    /// Replaces each gradient by that along the feature's own direction, away from the free ones.
+    /// A feature that nearly depends on those can hide a large slope in a gradient of rounding size.
+    fn sharpen(&self, free: &Projection, gradients: &mut [(f64, usize)]) {
+        let rank = free.columns.len();
+        if gradients.is_empty() || rank >= self.factor.rows() {
+            return;
+        }
+        let held = gradients.iter().map(|(_, j)| j);
+        let mut joint = self
+            .factor
+            .select(free.columns.iter().chain([&self.target]).chain(held));
+        lapack::triangularize(&mut joint);
+        for (place, (gradient, j)) in (rank + 1..).zip(gradients) {
+            let own = &joint.col(place)[rank..];
+            let distance = norm(own).max(self.frame.noise(*j, self.norms[*j]));
+            *gradient = joint[(rank, rank)] * own[0] / distance;
+        }
     }
 
     /// The best positive fit once `entering` is free too, or `None` if only rounding favoured it.
