@@ -20,7 +20,7 @@ pub(crate) fn score(predictor: &Predictor, design: &Design<'_>) -> Result<f64> {
     Ok(score_and_error(predictor, design)?.0)
 }
 
-/// `R²` and the weighted mean of the squared residuals.
+/// `R²` and the root of the weighted mean of the squared residuals.
 pub(crate) fn score_and_error(predictor: &Predictor, design: &Design<'_>) -> Result<(f64, f64)> {
     let mut scale = 1.0;
     check_width(design.x().shape(), predictor.terms.len())?;
@@ -39,7 +39,7 @@ pub(crate) fn score_and_error(predictor: &Predictor, design: &Design<'_>) -> Res
     }
     Ok((
         r_squared(sums.residual, sums.total),
-        sums.residual / sums.weight / scale / scale,
+        (sums.residual / sums.weight).sqrt() / scale,
     ))
 }
 

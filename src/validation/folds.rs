@@ -5,9 +5,8 @@ use std::ops::Range;
 
 use ndarray::Array1;
 
-use super::CrossValidation;
 use crate::design::Design;
-use crate::error::{Error, Result};
+use crate::error::{Error, Quantity, Result};
 use crate::factor::{Factor, Merger, Moments};
 use crate::float::values;
 use crate::kernel::Double;
@@ -18,12 +17,20 @@ use crate::scaling::times_power_of_two;
 use crate::score::{r_squared, score_and_error};
 use crate::solve::{Solution, mergeable_factor, solve, solve_factor};
 
+/// How one candidate did on each fold.
+#[derive(Clone)]
+pub(super) struct Scored {
+    pub scores: Array1<f64>,
+    /// Root mean squares, which stay in range wherever the target does.
+    pub errors: Array1<f64>,
+}
+
 /// Cross-validates each of `candidates`, which differ only in what is done to a finished factor.
 pub(super) fn score_folds(
     design: &Design<'_>,
     candidates: &[Params],
     folds: usize,
-) -> Result<Vec<CrossValidation>> {
+) -> Result<Vec<Scored>> {
     let rows = design.rows();
     if !(2..=rows).contains(&folds) {
         return Err(Error::invalid(
@@ -34,9 +41,9 @@ pub(super) fn score_folds(
     }
     // The first folds take the rows that are left over.
     let start = |fold: usize| fold * (rows / folds) + fold.min(rows % folds);
-    let blank = CrossValidation {
+    let blank = Scored {
         scores: Array1::zeros(folds),
-        mean_squared_errors: Array1::zeros(folds),
+        errors: Array1::zeros(folds),
     };
     let mut search = Search {
         design,
@@ -86,7 +93,7 @@ struct Search<'a, 'rows> {
     design: &'a Design<'rows>,
     candidates: &'a [Params],
     start: &'a dyn Fn(usize) -> usize,
-    results: Vec<CrossValidation>,
+    results: Vec<Scored>,
 }
 
 impl<'rows> Search<'_, 'rows> {
@@ -100,7 +107,7 @@ impl<'rows> Search<'_, 'rows> {
 
     fn record(&mut self, candidate: usize, fold: usize, (score, error): (f64, f64)) {
         self.results[candidate].scores[fold] = score;
-        self.results[candidate].mean_squared_errors[fold] = error;
+        self.results[candidate].errors[fold] = error;
     }
 
     fn refit(&mut self, fold: usize) -> Result<()> {
@@ -155,7 +162,12 @@ impl<'rows> Search<'_, 'rows> {
             let solution =
                 solve_factor(training.clone(), None, &params.problem, self.design.engine)?;
             let rss = residual_squares(held_out, &solution);
-            let error = frame.user_squares(target, rss / frame.rows as f64);
+            if !rss.is_finite() {
+                return Err(Error::Overflow {
+                    quantity: Quantity::Score,
+                });
+            }
+            let error = times_power_of_two((rss / frame.weight).sqrt(), -frame.exponent(target));
             self.record(index, fold, (r_squared(rss, spread * spread), error));
         }
         Ok(())

@@ -12,7 +12,7 @@ use crate::kernel::Values;
 use crate::model::LinearRegression;
 use crate::params::Params;
 use crate::solve::solve;
-use folds::{fit_without, score_folds};
+use folds::{Scored, fit_without, score_folds};
 
 /// A row whose leverage is within this of 1 is refitted: dividing by the rest would cost more
 /// than four digits.
@@ -57,7 +57,8 @@ impl Params {
     /// ```
     ///
     /// # Errors
-    /// Those of [`fit`](Self::fit), and [`Error::InvalidParameter`] unless `2 <= folds <= rows`.
+    /// Those of [`fit`](Self::fit) and [`score`](LinearRegression::score), and
+    /// [`Error::InvalidParameter`] unless `2 <= folds <= rows`.
     pub fn cross_validate<F: Float, D: FeatureDim>(
         &self,
         x: &ArrayRef<F, D>,
@@ -65,7 +66,12 @@ impl Params {
         folds: usize,
     ) -> Result<CrossValidation> {
         let design = self.design(values(x), values(y), None)?;
-        Ok(score_folds(&design, std::slice::from_ref(self), folds)?.swap_remove(0))
+        let Scored { scores, errors } =
+            score_folds(&design, std::slice::from_ref(self), folds)?.swap_remove(0);
+        Ok(CrossValidation {
+            scores,
+            mean_squared_errors: errors.pow2(),
+        })
     }
 
     /// Chooses [`ridge`](Self::ridge) among `alphas` by [cross-validation](Self::cross_validate),
@@ -92,10 +98,12 @@ impl Params {
         if candidates.is_empty() {
             return Err(Error::invalid("alphas", alphas, "at least one value"));
         }
-        let mean = |scored: &CrossValidation| scored.mean_squared_errors.sum() / folds as f64;
+        let root_mean_square = |scored: &Scored| {
+            scored.errors.fold(0.0, |sum: f64, &error| sum.hypot(error)) / (folds as f64).sqrt()
+        };
         let errors: Array1<f64> = score_folds(&design, &candidates, folds)?
             .iter()
-            .map(mean)
+            .map(root_mean_square)
             .collect();
         let best = (0..errors.len())
             .min_by(|&a, &b| errors[a].total_cmp(&errors[b]))
@@ -103,7 +111,7 @@ impl Params {
         Ok(RidgeSearch {
             alpha: alphas[best],
             model: candidates[best].fit(x, y)?,
-            mean_squared_errors: errors,
+            mean_squared_errors: errors.pow2(),
         })
     }
 
