@@ -24,6 +24,11 @@ pub struct Exact {
 
 impl Exact {
     pub fn solve(problem: &Problem) -> Self {
+        Self::ridge(problem, 0.0)
+    }
+
+    /// With `alpha` times the squared norm of the slopes added to what is minimised.
+    pub fn ridge(problem: &Problem, alpha: f64) -> Self {
         let features = problem.x.ncols();
         let ones = Array1::ones(problem.y.len());
         let weights = Integers::new(problem.weights.as_ref().unwrap_or(&ones).view());
@@ -34,12 +39,22 @@ impl Exact {
         let moments = Moments::new(&columns, &weights, problem.fit_intercept);
         let gram = &moments.gram;
 
-        let mut solution = eliminate(gram[..features].to_vec());
+        let square_unit =
+            |column: &Integers| column.unit.pow(2) * &weights.unit / &moments.total_weight;
+        let is_normalized = problem.normalize && problem.fit_intercept;
+        let penalties: Vec<_> = (0..features)
+            .map(|j| match is_normalized || gram[j][j].is_zero() {
+                true => rational(alpha) * &gram[j][j],
+                false => rational(alpha) / square_unit(&columns[j]),
+            })
+            .collect();
+
+        let mut solution = eliminate(with_diagonal(&gram[..features], &penalties));
         let rank = solution.independent.len();
-        if rank < features {
+        if rank < features && alpha == 0.0 {
             // `normalize` measures a slope by its column's spread, and otherwise by the user's unit.
             let costs: Vec<_> = (0..features)
-                .map(|j| match problem.normalize && problem.fit_intercept {
+                .map(|j| match is_normalized {
                     true => BigRational::from(gram[j][j].clone().max(BigInt::one())),
                     false => columns[j].unit.pow(-2),
                 })
@@ -50,8 +65,10 @@ impl Exact {
         let target = &columns[features];
         let over_denominator = |value| BigRational::new(value, solution.denominator.clone());
         let explained = over_denominator(dot(&solution.numerators, &gram[features]));
-        let square_unit =
-            |column: &Integers| column.unit.pow(2) * &weights.unit / &moments.total_weight;
+        let penalty: BigRational = (penalties.iter().zip(&solution.numerators))
+            .map(|(penalty, slope)| penalty * slope.pow(2))
+            .sum();
+        let explained = explained + penalty / solution.denominator.pow(2);
         Self {
             rank,
             slopes: (solution.numerators.iter().zip(&columns))
@@ -228,6 +245,23 @@ struct Solution {
     numerators: Vec<BigInt>,
     denominator: BigInt,
     independent: Vec<usize>,
+}
+
+/// The system with `diagonal` added, times a factor that keeps it whole.
+fn with_diagonal(rows: &[Vec<BigInt>], diagonal: &[BigRational]) -> Vec<Vec<BigInt>> {
+    // The denominators are powers of two, so the largest is a multiple of all.
+    let factor = diagonal
+        .iter()
+        .map(BigRational::denom)
+        .max()
+        .cloned()
+        .unwrap_or_default();
+    let widened = |(j, row): (usize, &Vec<BigInt>)| {
+        let mut row: Vec<_> = row.iter().map(|entry| entry * &factor).collect();
+        row[j] += (&diagonal[j] * &factor).to_integer();
+        row
+    };
+    rows.iter().enumerate().map(widened).collect()
 }
 
 /// Solves a positive semi-definite system, each row ending in its right-hand side, by fraction-free

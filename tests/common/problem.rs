@@ -1,7 +1,9 @@
 //! The inputs of one fit.
 
+use std::ops::Range;
+
 use ndarray::{Array1, Array2, ArrayRef2};
-use ndarray_ols::{Diagnostics, Error, Float, LinearRegression, Params};
+use ndarray_ols::{Accumulator, Diagnostics, Error, Float, LinearRegression, Params};
 
 /// Rows, targets and the settings that decide what the right answer is.
 #[derive(Clone, Debug)]
@@ -51,6 +53,18 @@ impl Problem {
             weights: self.weights.as_ref().map(pick),
             ..*self
         }
+    }
+
+    pub fn rows(&self, rows: Range<usize>) -> Self {
+        self.select(&rows.collect::<Vec<_>>())
+    }
+
+    pub fn without(&self, rows: Range<usize>) -> Self {
+        self.select(
+            &(0..rows.start)
+                .chain(rows.end..self.y.len())
+                .collect::<Vec<_>>(),
+        )
     }
 
     /// All the rows `times` over, which leaves the coefficients as they are.
@@ -115,6 +129,36 @@ impl Problem {
             None => model.diagnostics(&self.x, &self.y),
         }
         .unwrap()
+    }
+
+    /// Adds all the rows to `accumulator`, as one chunk.
+    pub fn feed<F: Real>(&self, accumulator: &mut Accumulator<F>) -> Result<(), Error> {
+        let (x, y) = (self.x_as::<F>(), self.y.mapv(F::from_f64));
+        match &self.weights {
+            Some(weights) => accumulator.update_weighted(&x, &y, &weights.mapv(F::from_f64)),
+            None if x.nrows() == 1 && y.len() == 1 => {
+                accumulator.update_one(&x.row(0).to_vec(), y[0])
+            }
+            None => accumulator.update(&x, &y),
+        }
+    }
+
+    /// Fits through an accumulator, `chunk` rows at a time.
+    pub fn stream<F: Real>(
+        &self,
+        params: &Params,
+        chunk: usize,
+    ) -> Result<LinearRegression<F>, Error> {
+        let (mut accumulator, rows) = (params.accumulator(self.x.ncols()), self.y.len());
+        // Arrays of different lengths cannot be cut alike.
+        if rows != self.x.nrows() {
+            self.feed(&mut accumulator)?;
+        }
+        for top in (0..rows).step_by(chunk) {
+            self.rows(top..rows.min(top + chunk))
+                .feed(&mut accumulator)?;
+        }
+        accumulator.fit()
     }
 
     /// The model's R² on the problem's own rows.
