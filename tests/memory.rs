@@ -178,3 +178,23 @@ fn predict_one_allocates_nothing() {
     assert_eq!(ALLOCATIONS.get(), before);
     assert_eq!(at_origin, model.intercept());
 }
+
+#[test]
+fn a_stream_holds_memory_logarithmic_in_its_rows() {
+    let _turn = alone();
+    let chunk = Generator::new(6).easy(500, 20);
+    let [few, many] = [1 << 6, 1 << 12].map(|chunks| {
+        let (rows, peak) = with_peak(|| {
+            let mut accumulator = chunk.params().n_jobs(1).accumulator(20);
+            for _ in 0..chunks {
+                accumulator.update(&chunk.x, &chunk.y).unwrap();
+            }
+            accumulator.n_rows()
+        });
+        assert_eq!(rows, 500 * chunks);
+        peak
+    });
+    // Six doublings add six factors, and a frame takes less than its triangle.
+    let factor = 2 * 21 * 21 * size_of::<f64>();
+    assert!(many <= few + 6 * factor, "{few} bytes grew to {many}");
+}

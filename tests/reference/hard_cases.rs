@@ -32,13 +32,24 @@ fn kind(error: &Error) -> &'static str {
     }
 }
 
+/// How the rows reach the library.
+#[derive(Clone, Copy, Debug)]
+enum Route {
+    AtOnce(Layout),
+    InChunksOf(usize),
+}
+
 /// The ways in which the fit differs from what is expected.
-fn faults<F: Real>(problem: &Problem, layout: Layout, expect: &Value) -> Vec<String> {
-    let x = layout.store(&problem.x_as::<F>());
-    let model = match (
-        problem.fit_as(&problem.params(), &x),
-        expect["error"].as_str(),
-    ) {
+fn faults<F: Real>(problem: &Problem, route: Route, expect: &Value) -> Vec<String> {
+    let (x, params) = (problem.x_as::<F>(), problem.params());
+    let (outcome, x) = match route {
+        Route::AtOnce(layout) => {
+            let x = layout.store(&x);
+            (problem.fit_as(&params, &x), x)
+        }
+        Route::InChunksOf(rows) => (problem.stream(&params, rows), x),
+    };
+    let model = match (outcome, expect["error"].as_str()) {
         (Ok(model), None) => model,
         (Err(error), Some(expected)) if kind(&error) == expected => return Vec::new(),
         (outcome, expected) => return vec![format!("{:?}, not {expected:?}", outcome.err())],
@@ -84,9 +95,7 @@ fn faults<F: Real>(problem: &Problem, layout: Layout, expect: &Value) -> Vec<Str
         .collect()
 }
 
-#[test]
-#[ignore = "needs OLS_REFERENCE_DIR"]
-fn every_case_in_every_dense_layout() {
+fn assert_every_case_passes(routes: &[Route]) {
     let cases: Vec<Value> = serde_json::from_str(&crate::read("cases/hard.json")).unwrap();
     assert!(!cases.is_empty());
     let mut failures = Vec::new();
@@ -97,14 +106,26 @@ fn every_case_in_every_dense_layout() {
             other => panic!("unknown dtype {other}"),
         };
         let problem = problem(case);
-        for layout in Layout::dense() {
-            let found = faults(&problem, layout, &case["expect"]);
+        for &route in routes {
+            let found = faults(&problem, route, &case["expect"]);
             failures.extend(
                 found
                     .iter()
-                    .map(|fault| format!("{}, {layout:?}: {fault}", case["id"])),
+                    .map(|fault| format!("{}, {route:?}: {fault}", case["id"])),
             );
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+#[ignore = "needs OLS_REFERENCE_DIR"]
+fn every_case_in_every_dense_layout() {
+    assert_every_case_passes(&Layout::dense().map(Route::AtOnce).collect::<Vec<_>>());
+}
+
+#[test]
+#[ignore = "needs OLS_REFERENCE_DIR"]
+fn every_case_in_chunks_and_row_by_row() {
+    assert_every_case_passes(&[1, 3, 10_000, usize::MAX].map(Route::InChunksOf));
 }

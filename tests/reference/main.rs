@@ -6,6 +6,7 @@
 mod common;
 
 mod hard_cases;
+mod long_stream;
 mod nist;
 mod r_lm;
 
