@@ -18,6 +18,8 @@ compile_error!(
     "ndarray-ols needs factorisations: enable the feature `link-system` (the default) or `lapack`"
 );
 
+#[doc = include_str!("cookbook.md")]
+pub mod cookbook {}
 mod design;
 mod equation;
 mod error;
