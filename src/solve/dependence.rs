@@ -120,6 +120,14 @@ impl Dependence {
 
             refine(design, frame, norms, &self.terms, route, &mut estimates);
             for (d, estimate) in batch.zip(estimates) {
+                // Under ridge the rows of penalties are part of the columns.
+                let own = frame
+                    .penalties
+                    .get(estimate.target)
+                    .map_or(0.0, |penalty| penalty * penalty);
+                let others = estimate
+                    .plane
+                    .penalty(self.terms.columns.iter().copied(), frame);
                 for (term, refined) in self
                     .terms
                     .slopes
@@ -131,7 +139,7 @@ impl Dependence {
                     *term = hi;
                     self.tails.push(tail);
                 }
-                self.terms.residual_norms[d] = estimate.rss.sqrt();
+                self.terms.residual_norms[d] = (estimate.rss + own + others).sqrt();
                 self.error_bound = self.error_bound.max(estimate.error_bound);
             }
         }

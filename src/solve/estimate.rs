@@ -38,7 +38,7 @@ pub(crate) struct Estimate {
     /// The target's column.
     pub target: usize,
     pub plane: Plane,
-    /// Until the solution is complete, it includes the ridge penalty.
+    /// Without the ridge penalty.
     pub rss: f64,
     /// On `‖w - exact‖ / ‖w‖`.
     pub error_bound: f64,
@@ -68,12 +68,10 @@ impl Estimate {
             Route::Cholesky => CHOLESKY_ERROR * growth,
             Route::Qr => QR_ERROR * k.sqrt() * (1.0 + (total + k.sqrt() * residual) / size),
         };
-        let (rss, penalty) = (
-            residual * residual,
-            plane.penalty(projection.columns.iter().copied(), frame),
-        );
-        let is_easy = growth <= MAX_UNREFINED_GROWTH
-            && total * total <= MAX_UNREFINED_CANCELLATION * (rss - penalty);
+        let penalty = plane.penalty(projection.columns.iter().copied(), frame);
+        let rss = (residual * residual - penalty).max(0.0);
+        let is_easy =
+            growth <= MAX_UNREFINED_GROWTH && total * total <= MAX_UNREFINED_CANCELLATION * rss;
         Self {
             target,
             plane,

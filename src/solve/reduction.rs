@@ -137,7 +137,7 @@ impl Reduction {
             }
             estimates
         };
-        let (mut estimates, relations) = match rest {
+        let (estimates, relations) = match rest {
             Rest::Nothing => (finish(&projection), Some(Relations::default())),
             Rest::Dependence(dependence) => {
                 let mut estimates = finish(&projection);
@@ -177,10 +177,6 @@ impl Reduction {
                 )
             }
         };
-        for estimate in &mut estimates {
-            estimate.rss =
-                (estimate.rss - estimate.plane.penalty(0..frame.features, &frame)).max(0.0);
-        }
 
         // A saturated wide fit has nothing to infer, and its relations are as large as its rows.
         let is_saturated = rank == frame.max_rank() && frame.rows < frame.features;

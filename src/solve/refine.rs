@@ -106,13 +106,13 @@ impl Step<'_> {
         let change = norm(&correction).hypot(total.value() / frame.weight.sqrt());
         r.solve_upper(&mut correction);
 
-        let own_penalty = frame
-            .penalties
-            .get(estimate.target)
-            .map_or(0.0, |penalty| penalty * penalty);
-        let squares = sums.squares().value()
-            + estimate.plane.penalty(columns.iter().copied(), frame)
-            + own_penalty;
+        // Only the change of the penalty enters: the whole of it can dwarf the squares.
+        let penalty_change = |((&j, slope), delta): ((&usize, &Double), &f64)| {
+            let penalty = frame.penalties.get(j)?;
+            Some((penalty * delta) * (penalty * (2.0 * slope.hi + delta)))
+        };
+        let terms = columns.iter().zip(&estimate.plane.slopes).zip(&correction);
+        let squares = sums.squares().value() - terms.map_while(penalty_change).sum::<f64>();
         if !(change + squares).is_finite() {
             // A row of next to no weight overflowed. The estimate keeps its wider bound.
             return false;
@@ -147,8 +147,9 @@ impl Step<'_> {
         };
         let size = estimate.plane.size(columns.iter().copied(), norms);
         let from_step = k.sqrt() * error;
-        let from_sums =
-            f64::EPSILON.powi(2) * (k * estimate.rss.sqrt() + k.sqrt() * norms[estimate.target]);
+        let penalty = estimate.plane.penalty(columns.iter().copied(), frame);
+        let from_sums = f64::EPSILON.powi(2)
+            * (k * (estimate.rss + penalty).sqrt() + k.sqrt() * norms[estimate.target]);
         estimate.error_bound = BOUND_MARGIN * (f64::EPSILON + (from_step + from_sums) / size);
         is_converging && from_step > f64::EPSILON / 2.0 * size
     }

@@ -112,6 +112,15 @@ fn wide_problems_in_mixed_units() {
 }
 
 #[test]
+fn the_residual_sum_keeps_its_digits_beside_a_far_larger_penalty() {
+    let mut random = Generator::new(8);
+    let x = random.matrix(30, 4);
+    let problem = random.target_for(x, 1e-11);
+    let model = problem.fit_with(&problem.params().ridge(1e-10)).unwrap();
+    assert_close(model.rss(), Exact::ridge(&problem, 1e-10).rss(), ACCURACY);
+}
+
+#[test]
 fn a_summary_and_a_bad_alpha_are_refused() {
     let problem = Generator::new(7).easy(20, 2);
     let error = problem
