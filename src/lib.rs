@@ -38,6 +38,8 @@ mod params;
 pub mod plot;
 mod predictor;
 mod report;
+#[cfg(feature = "serde")]
+mod saved;
 mod scaling;
 mod score;
 #[cfg(test)]
@@ -62,3 +64,7 @@ pub use validation::{CrossValidation, RidgeSearch};
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(all(doctest, feature = "serde"))]
+#[doc = include_str!("../docs/saving.md")]
+struct Saving;

@@ -187,7 +187,7 @@ pub(crate) struct Stream {
     pub params: Params,
     pub features: usize,
     epsilon: f64,
-    buffer_cells: usize,
+    pub buffer_cells: usize,
     /// Like the digits of a binary counter: level `i` holds about `2^i` chunks. A chain of merges
     /// would gather enough rounding to fake a rank; a tree does not.
     levels: Vec<Option<Factor>>,

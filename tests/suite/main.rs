@@ -17,6 +17,8 @@ mod predict;
 mod rank;
 mod report;
 mod ridge;
+#[cfg(feature = "serde")]
+mod saved;
 mod strategy;
 mod streams;
 mod threads;

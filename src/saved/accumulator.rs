@@ -1,0 +1,78 @@
+//! A saved accumulator: the one factor of all its rows.
+
+use super::check::{Checked, require};
+use super::checksum::record;
+use super::frame::{FrameRecord, MAGNITUDES};
+use super::number::{Number, pack_triangle, unpack_triangle};
+use super::params::ParamsRecord;
+use super::{Object, generic_name};
+use crate::factor::Factor;
+use crate::{Accumulator, Float, Params};
+
+record! {
+    pub(super) struct AccumulatorRecord {
+        params: ParamsRecord,
+        features: usize,
+        has_dropped_rows: bool,
+        /// There is none until a row counts.
+        factor: Option<FactorRecord>,
+    }
+}
+
+record! {
+    struct FactorRecord {
+        frame: FrameRecord,
+        triangle: Vec<Number>,
+    }
+}
+
+impl<F: Float> Object for Accumulator<F> {
+    type Record = AccumulatorRecord;
+
+    fn name() -> String {
+        generic_name::<F>("Accumulator")
+    }
+
+    fn to_record(&self) -> crate::Result<AccumulatorRecord> {
+        let stream = &self.stream;
+        Ok(AccumulatorRecord {
+            params: stream.params.to_record()?,
+            features: stream.features,
+            has_dropped_rows: stream.has_dropped_rows,
+            factor: stream.total()?.map(|Factor { frame, r }| FactorRecord {
+                frame: FrameRecord::new(&frame, 0..r.cols()),
+                triangle: pack_triangle(&r),
+            }),
+        })
+    }
+
+    fn from_record(record: AccumulatorRecord) -> Checked<Self> {
+        let mut accumulator = Params::from_record(record.params)?.accumulator(record.features);
+        let stream = &mut accumulator.stream;
+        stream.check()?;
+        stream.has_dropped_rows = record.has_dropped_rows;
+        if let Some(factor) = record.factor {
+            let factor = factor.load::<F>(&stream.params, record.features)?;
+            // Where these rows would be had they come one by one: it then merges with its equals.
+            let cells = factor.frame.rows.saturating_mul(factor.r.cols());
+            let buffers = (cells / stream.buffer_cells).max(1);
+            stream.carry(factor, buffers.ilog2() as usize);
+        }
+        Ok(accumulator)
+    }
+}
+
+impl FactorRecord {
+    fn load<F: Float>(self, params: &Params, features: usize) -> Checked<Factor> {
+        let factor = Factor {
+            frame: self.frame.load::<F>(params, features, 1)?,
+            r: unpack_triangle(&self.triangle, features + 1)?,
+        };
+        let is_in_range = |(j, norm)| factor.frame.raw_norm(j, norm) <= *MAGNITUDES.end();
+        require(
+            factor.norms().into_iter().enumerate().all(is_in_range),
+            "the norm of each column must be in range",
+        )?;
+        Ok(factor)
+    }
+}
