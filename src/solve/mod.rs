@@ -1,5 +1,6 @@
 //! A factor to coefficients: the choice of route, the rank, refinement and the least norm.
 
+mod centring;
 mod dependence;
 mod dual;
 mod estimate;

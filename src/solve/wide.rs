@@ -3,14 +3,15 @@
 //! Independent rows, and ridge, go through [the rows' Gram matrix](dual).
 //! Otherwise the centred rows are themselves a factor, and take the route of any other.
 
-use ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut1, ArrayViewMut2, Axis, s};
+use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, s};
 
+use super::centring::Centring;
 use super::dual::{self, Rows};
 use super::{Problem, Solution, Solver, ill_conditioned, solve_factor};
 use crate::design::{Design, Scales};
 use crate::error::Result;
 use crate::factor::{Factor, Frame};
-use crate::kernel::{Affine, Engine, Values, vectorized};
+use crate::kernel::{Affine, Engine, Values};
 use crate::matrix::{Matrix, largest};
 use crate::memory::zeros;
 use crate::scaling::{is_safe, log_product, scale_for};
@@ -219,95 +220,5 @@ impl Workspace {
             norms,
         };
         dual::solve(rows, problem, self.engine)
-    }
-}
-
-struct Centring<'a> {
-    roots: &'a [f64],
-    weight: f64,
-    is_centred: bool,
-    engine: Engine,
-}
-
-impl Centring<'_> {
-    /// Row by row, so that every layout gets the same arithmetic.
-    fn apply(
-        &self,
-        mut columns: ArrayViewMut2<'_, f64>,
-        maps: &mut [Affine],
-        shifts: &mut [f64],
-        norms: &mut [f64],
-    ) {
-        let (width, mut spare) = (maps.len(), Vec::new());
-        let scales: Vec<f64> = maps.iter().map(|map| map.scale).collect();
-        let mut origins = vec![0.0; width];
-        if self.is_centred {
-            // The heaviest row is within √n standard deviations of the mean.
-            let heaviest =
-                (0..self.roots.len()).max_by(|&a, &b| self.roots[a].total_cmp(&self.roots[b]));
-            let first = columns.row(heaviest.unwrap_or(0));
-            origins = first
-                .iter()
-                .zip(&scales)
-                .map(|(x, scale)| x * scale)
-                .collect();
-            for (row, root) in columns.rows_mut().into_iter().zip(self.roots) {
-                let share = root * root / self.weight;
-                self.on_slice(
-                    row,
-                    &mut spare,
-                    #[inline(always)]
-                    |row| {
-                        for (((shift, x), scale), origin) in
-                            shifts.iter_mut().zip(row).zip(&scales).zip(&origins)
-                        {
-                            *shift += share * (*x * scale - origin);
-                        }
-                    },
-                );
-            }
-        }
-        for (row, &root) in columns.rows_mut().into_iter().zip(self.roots) {
-            self.on_slice(
-                row,
-                &mut spare,
-                #[inline(always)]
-                |row| {
-                    let centres = scales.iter().zip(&origins).zip(&*shifts);
-                    for ((x, squares), ((scale, origin), shift)) in
-                        row.iter_mut().zip(&mut *norms).zip(centres)
-                    {
-                        *x = (*x * scale - origin - shift) * root;
-                        *squares += *x * *x;
-                    }
-                },
-            );
-        }
-        norms
-            .iter_mut()
-            .for_each(|squares| *squares = squares.sqrt());
-        maps.iter_mut()
-            .zip(origins)
-            .for_each(|(map, origin)| map.origin = origin);
-    }
-
-    /// Runs a vectorised loop on a row, by way of `spare` if it is not contiguous.
-    fn on_slice(
-        &self,
-        mut row: ArrayViewMut1<'_, f64>,
-        spare: &mut Vec<f64>,
-        change: impl FnOnce(&mut [f64]),
-    ) {
-        if let Some(row) = row.as_slice_mut() {
-            return vectorized(
-                self.engine.arch,
-                #[inline(always)]
-                || change(row),
-            );
-        }
-        spare.clear();
-        spare.extend(&row);
-        change(spare);
-        row.assign(&ArrayView1::from(&*spare));
     }
 }

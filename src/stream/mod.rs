@@ -2,6 +2,7 @@
 
 mod accumulator;
 mod series;
+mod state;
 mod window;
 mod window_fit;
 

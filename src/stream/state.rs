@@ -1,0 +1,251 @@
+//! What an accumulator holds: a counter of factors, and a buffer of rows.
+
+use ndarray::{ArrayView2, aview1};
+
+use crate::design::{Design, check_finite, check_size, check_width};
+use crate::error::{Error, Input, Result};
+use crate::factor::{Factor, Merger};
+use crate::float::values;
+use crate::kernel::Values;
+use crate::params::Params;
+use crate::solve::{Solution, mergeable_factor, solve_factor};
+
+/// Single rows and small chunks wait until they make this many cells, to share the cost of a merge...
+const BUFFER_CELLS: usize = 8192;
+/// ...and at least this many rows.
+const MIN_BUFFER_ROWS: usize = 256;
+
+/// An accumulator without its float type.
+#[derive(Clone, Debug)]
+pub(crate) struct Stream {
+    pub params: Params,
+    pub features: usize,
+    epsilon: f64,
+    pub buffer_cells: usize,
+    /// Like the digits of a binary counter: level `i` holds about `2^i` chunks. A chain of merges
+    /// would gather enough rounding to fake a rank; a tree does not.
+    levels: Vec<Option<Factor>>,
+    /// Checked rows of positive weight that wait to be factored, each followed by its target.
+    buffer: Vec<f64>,
+    /// Their weights, up to the last that is not 1.
+    weights: Vec<f64>,
+    pub has_dropped_rows: bool,
+}
+
+impl Stream {
+    pub fn new(params: &Params, features: usize, epsilon: f64) -> Self {
+        Self {
+            params: params.clone(),
+            features,
+            epsilon,
+            buffer_cells: BUFFER_CELLS
+                .max(MIN_BUFFER_ROWS.saturating_mul(features.saturating_add(1))),
+            levels: Vec::new(),
+            buffer: Vec::new(),
+            weights: Vec::new(),
+            has_dropped_rows: false,
+        }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.buffered_rows()
+            + self
+                .levels
+                .iter()
+                .flatten()
+                .map(|factor| factor.frame.rows)
+                .sum::<usize>()
+    }
+
+    pub fn solve(&self) -> Result<Solution> {
+        let nothing = if self.has_dropped_rows {
+            Error::ZeroTotalWeight
+        } else {
+            Error::NoRows
+        };
+        solve_factor(
+            self.total()?.ok_or(nothing)?,
+            None,
+            &self.params.problem,
+            self.params.engine(),
+        )
+    }
+
+    /// The short way for a good row. It declines the first of each buffer, which takes the long
+    /// way and so has the settings checked.
+    #[inline]
+    pub fn buffer_row<F: Copy + Into<f64>>(&mut self, row: &[F], y: F) -> bool {
+        let is_finite = row
+            .iter()
+            .fold(y.into().is_finite(), |all, &x| all & x.into().is_finite());
+        let is_taken = is_finite && row.len() == self.features && !self.buffer.is_empty();
+        if is_taken {
+            self.buffer.extend(row.iter().map(|&x| x.into()));
+            self.buffer.push(y.into());
+        }
+        is_taken
+    }
+
+    pub fn check(&self) -> Result<()> {
+        check_size((0, self.features), true)?;
+        self.params.check((0, self.features))
+    }
+
+    fn buffered_rows(&self) -> usize {
+        self.buffer.len() / self.features.saturating_add(1)
+    }
+
+    pub fn update(
+        &mut self,
+        x: Values<'_>,
+        y: Values<'_>,
+        weights: Option<Values<'_>>,
+    ) -> Result<()> {
+        self.check()?;
+        let design = match Design::new(x, y, weights, self.params.engine()) {
+            Err(Error::NoRows) if x.shape().1 == 0 => return Ok(()),
+            Err(Error::NoRows) => return check_width(x.shape(), self.features),
+            design => design?,
+        };
+        check_width(x.shape(), self.features)?;
+        if design.rows().saturating_mul(design.columns()) >= self.buffer_cells
+            && design.counted_rows().next().is_some()
+        {
+            let factor = mergeable_factor(&design, &self.params.problem)?;
+            self.carry(factor, 0);
+            return Ok(());
+        }
+        design.check_weights()?;
+        check_finite(&x, Input::X)?;
+        check_finite(&y, Input::Y)?;
+        self.has_dropped_rows |= design.counted_rows().next().is_none();
+        for row in design.counted_rows() {
+            design.read_row(row, self.new_row(design.weight(row)));
+        }
+        self.flush_if_full()
+    }
+
+    /// Makes room in the buffer for a row of this weight.
+    fn new_row(&mut self, weight: f64) -> &mut [f64] {
+        if weight != 1.0 {
+            self.weights.resize(self.buffered_rows(), 1.0);
+            self.weights.push(weight);
+        }
+        let start = self.buffer.len();
+        self.buffer.resize(start + self.features + 1, 0.0);
+        &mut self.buffer[start..]
+    }
+
+    #[inline]
+    pub fn flush_if_full(&mut self) -> Result<()> {
+        if self.buffer.len() < self.buffer_cells {
+            Ok(())
+        } else {
+            self.flush()
+        }
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        if let Some(factor) = self.buffer_factor()? {
+            self.carry(factor, 0);
+            self.buffer.clear();
+            self.weights.clear();
+        }
+        Ok(())
+    }
+
+    fn buffer_factor(&self) -> Result<Option<Factor>> {
+        let (rows, features) = (self.buffered_rows(), self.features);
+        if rows == 0 {
+            return Ok(None);
+        }
+        let cells = Values::F64(
+            ArrayView2::from_shape((rows, features + 1), &self.buffer).expect("whole rows"),
+        );
+        let mut weights = self.weights.clone();
+        weights.resize(if weights.is_empty() { 0 } else { rows }, 1.0);
+        let weights = aview1(&weights);
+        let (x, y) = (
+            cells.slice(0..rows, 0..features),
+            cells.slice(0..rows, features..features + 1),
+        );
+        let design = Design::new(
+            x,
+            y,
+            (!weights.is_empty()).then(|| values(&weights)),
+            self.params.engine().serial(),
+        )?;
+        let mut factor = mergeable_factor(&design, &self.params.problem)?;
+        factor.frame.epsilon = self.epsilon;
+        Ok(Some(factor))
+    }
+
+    fn merger(&self) -> Merger {
+        Merger::new(self.features + 1, self.params.engine())
+    }
+
+    /// Adds a factor to the counter, as one digit at `level`.
+    pub fn carry(&mut self, mut factor: Factor, mut level: usize) {
+        while let Some(waiting) = self.levels.get_mut(level).and_then(Option::take) {
+            self.merger().merge(&mut factor, &waiting);
+            level += 1;
+        }
+        self.levels.resize(self.levels.len().max(level + 1), None);
+        self.levels[level] = Some(factor);
+    }
+
+    pub fn merge(&mut self, other: &Self) -> Result<()> {
+        self.check()?;
+        let (ours, theirs) = (&self.params, &other.params);
+        if other.features != self.features {
+            return Err(Error::invalid(
+                "the other accumulator's number of features",
+                other.features,
+                self.features.to_string(),
+            ));
+        }
+        if theirs.get_fit_intercept() != ours.get_fit_intercept() {
+            let requirement = ours.get_fit_intercept().to_string();
+            return Err(Error::invalid(
+                "the other accumulator's fit_intercept",
+                theirs.get_fit_intercept(),
+                requirement,
+            ));
+        }
+        if let Some((ours, theirs)) = ours
+            .get_feature_names()
+            .zip(theirs.get_feature_names())
+            .filter(|(ours, theirs)| ours != theirs)
+        {
+            return Err(Error::invalid(
+                "the other accumulator's feature_names",
+                theirs,
+                format!("{ours:?}"),
+            ));
+        }
+        self.has_dropped_rows |= other.has_dropped_rows;
+        for (level, factor) in other.levels.iter().enumerate() {
+            factor
+                .iter()
+                .for_each(|factor| self.carry(factor.clone(), level));
+        }
+        for (index, row) in other.buffer.chunks_exact(self.features + 1).enumerate() {
+            self.new_row(other.weights.get(index).copied().unwrap_or(1.0))
+                .copy_from_slice(row);
+        }
+        self.flush_if_full()
+    }
+
+    /// The factor of all the rows, if there are any.
+    pub fn total(&self) -> Result<Option<Factor>> {
+        self.check()?;
+        let mut total = self.buffer_factor()?;
+        for factor in self.levels.iter().flatten() {
+            match &mut total {
+                Some(total) => self.merger().merge(total, factor),
+                None => total = Some(factor.clone()),
+            }
+        }
+        Ok(total)
+    }
+}
