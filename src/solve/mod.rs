@@ -41,7 +41,7 @@ pub enum Solver {
     /// Cholesky of the normal equations. Dependent or nearly dependent columns, and so more
     /// columns than rows, give [`Error::IllConditioned`].
     Cholesky,
-    /// Householder QR of the rows: several times slower, and sound at any condition number.
+    /// Householder QR of the rows: ten times slower or more, and sound at any condition number.
     Qr,
 }
 
