@@ -17,8 +17,11 @@ use criterion::{Bencher, Criterion, SamplingMode, Throughput, criterion_group, c
 use ndarray_ols::ndarray::{Array1, Array2, ShapeBuilder};
 use ndarray_ols::{Covariance, LinearRegression};
 
-use common::cells::{self, Cell, Form, NARROW, Operation};
+use common::cells::{
+    self, Cell, FOLDS, Form, NARROW, Operation, RIDGE_ALPHA, RIDGE_ALPHAS, TARGETS, WINDOW_ROWS,
+};
 use common::data::{self, Kind};
+use common::streams;
 
 /// Criterion's least; a large fit is steady enough with these.
 const SAMPLES: usize = 10;
@@ -47,6 +50,12 @@ fn prepare(cell: &Cell) -> Routine {
     let mut x = Array2::zeros(cell.shape.set_f(cell.form == Form::ColumnMajor));
     let mut y = Array1::zeros(x.nrows());
     data::fill_rows(cell.kind, x.view_mut(), y.view_mut());
+    if cell.operation == Operation::FitMulti {
+        let mut ys = Array2::zeros((x.nrows(), TARGETS));
+        data::fill_targets(x.view(), ys.view_mut());
+        let params = LinearRegression::builder();
+        return routine(move || params.fit_multi(black_box(&x), &ys).unwrap());
+    }
     let weights = (cell.form == Form::Weighted).then(|| {
         let mut weights = Array1::zeros(x.nrows());
         data::fill_weights(weights.view_mut());
@@ -66,14 +75,37 @@ fn bind<F: ndarray_ols::Float>(
     y: Array1<F>,
     weights: Option<Array1<F>>,
 ) -> Routine {
-    let params = LinearRegression::builder();
+    let params = match operation {
+        Operation::Ridge => LinearRegression::builder().ridge(RIDGE_ALPHA),
+        Operation::Positive => LinearRegression::builder().positive(true),
+        _ => LinearRegression::builder(),
+    };
     let fit = move |x: &Array2<F>, y: &Array1<F>| match &weights {
         Some(weights) => params.fit_weighted(x, y, weights).unwrap(),
         None => params.fit(x, y).unwrap(),
     };
     let model = fit(&x, &y);
+    let params = model.get_params().clone();
     match operation {
-        Operation::Fit => routine(move || fit(black_box(&x), &y)),
+        Operation::Fit | Operation::Ridge | Operation::Positive => {
+            routine(move || fit(black_box(&x), &y))
+        }
+        Operation::StreamChunks => {
+            routine(move || streams::fit_by_chunks(black_box(&x), &y).unwrap())
+        }
+        Operation::StreamRows => routine(move || streams::fit_by_rows(black_box(&x), &y).unwrap()),
+        Operation::FitMulti => unreachable!("`prepare` binds the call with many targets"),
+        Operation::FitRolling => {
+            routine(move || params.fit_rolling(black_box(&x), &y, WINDOW_ROWS).unwrap())
+        }
+        Operation::CrossValidate => {
+            routine(move || params.cross_validate(black_box(&x), &y, FOLDS).unwrap())
+        }
+        Operation::FitRidgeCv => routine(move || {
+            params
+                .fit_ridge_cv(black_box(&x), &y, &RIDGE_ALPHAS, FOLDS)
+                .unwrap()
+        }),
         Operation::Predict => routine(move || model.predict(black_box(&x)).unwrap()),
         Operation::Score => routine(move || model.score(black_box(&x), &y).unwrap()),
         Operation::FitSummary => routine(move || {
@@ -95,10 +127,9 @@ fn bench_cells(criterion: &mut Criterion) {
     let wants_all = std::env::var_os("OLS_BENCH_ALL").is_some_and(|value| value == "1");
     let mut group = criterion.benchmark_group("ols");
     group.sampling_mode(SamplingMode::Flat);
-    for cell in cells::all()
-        .iter()
-        .filter(|cell| wants_all || is_quick(cell))
-    {
+    let mut cells = cells::all();
+    cells.dedup_by_key(|cell| cell.name());
+    for cell in cells.iter().filter(|cell| wants_all || is_quick(cell)) {
         let rows = if cell.operation == Operation::PredictOne {
             1
         } else {

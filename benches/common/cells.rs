@@ -17,6 +17,18 @@ const MIDDLE: Shape = (1_000_000, 50);
 const WIDE: Shape = (200_000, 200);
 const VERY_WIDE: Shape = (20_000, 1_000);
 const UNDERDETERMINED: Shape = (200, 20_000);
+/// For calls on which a peer takes many times as long as on a plain fit.
+const MODEST: Shape = (200_000, 50);
+const SERIES: Shape = (1_000_000, 5);
+
+pub const CHUNK_ROWS: usize = 10_000;
+pub const TARGETS: usize = 20;
+/// About a year of trading days.
+pub const WINDOW_ROWS: usize = 250;
+pub const FOLDS: usize = 10;
+/// Large enough that an answer without the penalty is seen to be wrong.
+pub const RIDGE_ALPHA: f64 = 100.0;
+pub const RIDGE_ALPHAS: [f64; 10] = [1e-4, 1e-3, 1e-2, 0.1, 1.0, 10.0, 1e2, 1e3, 1e4, 1e5];
 
 /// The call that a cell times.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,6 +41,16 @@ pub enum Operation {
     FitSummary,
     /// HC3 standard errors and the leverages, from a fitted model and its rows.
     Hc3Leverage,
+    /// An accumulator fed `CHUNK_ROWS` at a time, then its fit.
+    StreamChunks,
+    /// An accumulator fed row by row, then its fit.
+    StreamRows,
+    FitMulti,
+    FitRolling,
+    CrossValidate,
+    Ridge,
+    FitRidgeCv,
+    Positive,
 }
 
 impl Operation {
@@ -41,6 +63,14 @@ impl Operation {
             Self::Score => "score",
             Self::FitSummary => "fit_summary",
             Self::Hc3Leverage => "hc3_leverage",
+            Self::StreamChunks => "stream_chunks",
+            Self::StreamRows => "stream_rows",
+            Self::FitMulti => "fit_multi",
+            Self::FitRolling => "fit_rolling",
+            Self::CrossValidate => "cross_validate",
+            Self::Ridge => "ridge",
+            Self::FitRidgeCv => "fit_ridge_cv",
+            Self::Positive => "positive",
         }
     }
 }
@@ -132,7 +162,7 @@ fn abbreviate(count: usize) -> String {
         )
 }
 
-/// Every cell, in the order of the published table.
+/// Every cell, in the order of the published table. A call with two goals is two adjacent cells.
 pub fn all() -> Vec<Cell> {
     let every_shape = [SMALL, MEDIUM, ONE_FEATURE, NARROW, MIDDLE, WIDE, VERY_WIDE];
     let fit = |shape| Cell::new(Operation::Fit, shape);
@@ -158,5 +188,41 @@ pub fn all() -> Vec<Cell> {
         let goal = Goal::Peer("statsmodels", ratio);
         cells.extend([SMALL, MIDDLE].map(|shape| Cell::new(operation, shape).goal(goal)));
     }
+    cells.extend(extensions());
     cells
+}
+
+/// Streams, many targets, windows, folds and constrained fits.
+fn extensions() -> Vec<Cell> {
+    let large = [NARROW, MIDDLE, WIDE];
+    let own_fit = |ratio| Goal::Peer("our fit", ratio);
+    let sklearn = Goal::Peer("scikit-learn", 2.0);
+    let fastest = Goal::FastestPeer(2.0);
+    let table: [(Operation, &[Shape], Goal); 9] = [
+        (Operation::StreamChunks, &large, own_fit(0.7)),
+        (Operation::StreamRows, &[NARROW, MODEST], fastest),
+        (Operation::FitMulti, &[MODEST], fastest),
+        (
+            Operation::FitRolling,
+            &[SERIES],
+            Goal::Peer("statsmodels", 20.0),
+        ),
+        (
+            Operation::FitRolling,
+            &[SERIES],
+            Goal::Peer("polars-ols", 1.0),
+        ),
+        (Operation::CrossValidate, &large, own_fit(1.0 / 3.0)),
+        (Operation::Ridge, &large, sklearn),
+        (Operation::FitRidgeCv, &[MEDIUM, MODEST], sklearn),
+        (Operation::Positive, &[MEDIUM, MODEST], sklearn),
+    ];
+    table
+        .into_iter()
+        .flat_map(|(operation, shapes, goal)| {
+            shapes
+                .iter()
+                .map(move |&shape| Cell::new(operation, shape).goal(goal))
+        })
+        .collect()
 }

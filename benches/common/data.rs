@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use ndarray_ols::ndarray::{ArrayViewMut1, ArrayViewMut2};
+use ndarray_ols::ndarray::{ArrayView2, ArrayViewMut1, ArrayViewMut2, Axis};
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 use rand_distr::StandardNormal;
 
 const ROW_SEED: u64 = 1;
 const WEIGHT_SEED: u64 = 2;
+const TARGET_SEED: u64 = 3;
 /// Between neighbouring columns: plain to see, yet far from collinear.
 const TYPICAL_CORRELATION: f64 = 0.6;
 /// Between neighbouring columns: enough for the normal equations to lose several digits.
@@ -87,9 +88,24 @@ pub fn fill_rows(kind: Kind, mut x: ArrayViewMut2<f64>, mut y: ArrayViewMut1<f64
     }
 
     if kind != Kind::NoiseFree {
-        let noise = NOISE_TO_SIGNAL * y.std(0.0);
-        y.mapv_inplace(|signal| signal + noise * normal(&mut rng));
+        add_noise(y, &mut rng);
     }
+}
+
+/// Overwrites each column of `ys` with its own noisy linear function of `x`.
+pub fn fill_targets(x: ArrayView2<f64>, mut ys: ArrayViewMut2<f64>) {
+    let mut rng = SmallRng::seed_from_u64(TARGET_SEED);
+    let spreads = x.std_axis(Axis(0), 0.0);
+    for mut y in ys.columns_mut() {
+        let slopes = spreads.mapv(|spread| normal(&mut rng) / spread);
+        y.assign(&(x.dot(&slopes) + normal(&mut rng)));
+        add_noise(y, &mut rng);
+    }
+}
+
+fn add_noise(mut y: ArrayViewMut1<f64>, rng: &mut SmallRng) {
+    let noise = NOISE_TO_SIGNAL * y.std(0.0);
+    y.mapv_inplace(|signal| signal + noise * normal(rng));
 }
 
 /// Overwrites `weights` with positive row weights.

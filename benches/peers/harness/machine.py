@@ -11,9 +11,16 @@ from pathlib import Path
 
 from . import native
 from .pages import PACKAGE
-from .problem import Task
+from .problem import PREDICTIONS, Task
 
-PYTHON_PACKAGES = ("scikit-learn-intelex", "scikit-learn", "statsmodels", "numpy")
+PYTHON_PACKAGES = (
+    "scikit-learn-intelex",
+    "scikit-learn",
+    "statsmodels",
+    "polars-ols",
+    "polars",
+    "numpy",
+)
 CRATES = ("ndarray-ols", "linfa-linear", "smartcore", "anofox-regression")
 
 
@@ -35,8 +42,8 @@ class Machine:
         # A prediction does not read `y`, but writes as much.
         size = sum(array.nbytes for array in (data.x, data.y, data.weights) if array is not None)
         # HC3 needs a triangular solve of every row, and then a Gram matrix.
-        products = {"fit": 1, "fit_summary": 1, "hc3_leverage": 2}.get(task.operation, 0)
-        operations_a_value = products * min(data.x.shape) if products else 2
+        products = 2 if task.operation == "hc3_leverage" else 1
+        operations_a_value = 2 if task.operation in PREDICTIONS else products * min(data.x.shape)
         return max(size / self.bandwidth, operations_a_value * data.x.size / self.flop_rate)
 
     def __str__(self) -> str:

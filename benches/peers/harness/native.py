@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from .job import Answer, ContestantError, Job, NotOfferedError
-from .problem import Cell, DataSet, Floats, Problem, Task
+from .problem import Cell, DataSet, Floats, Problem, Settings, Task
 
 
 class _RawProblem(ctypes.Structure):
@@ -24,6 +24,7 @@ class _RawProblem(ctypes.Structure):
         ("weights", c_void_p),
         ("rows", c_size_t),
         ("columns", c_size_t),
+        ("targets", c_size_t),
         ("column_major", c_bool),
         ("is_f32", c_bool),
         ("fit_intercept", c_bool),
@@ -56,6 +57,7 @@ def _describe(problem: Problem) -> _RawProblem:
     return _RawProblem(
         *map(_pointer, (problem.x, problem.y, problem.weights)),
         *problem.x.shape,
+        problem.y[0].size,
         problem.column_major,
         problem.x.dtype == np.float32,
         problem.fit_intercept,
@@ -68,12 +70,23 @@ def cells() -> list[Cell]:
         Cell(
             cell["name"],
             cell["operation"],
-            DataSet(cell["rows"], cell["columns"], cell["kind"], cell["form"]),
+            DataSet(
+                cell["rows"],
+                cell["columns"],
+                cell["kind"],
+                cell["form"],
+                cell["operation"] == "fit_multi",
+            ),
             cell["goal"],
             cell["rival"],
         )
         for cell in _call("list_cells")["cells"]
     ]
+
+
+@cache
+def settings() -> Settings:
+    return Settings(**_call("list_settings"))
 
 
 def machine_rates() -> dict[str, Any]:
@@ -91,6 +104,10 @@ def _rows(kind: str, rows: int, columns: int) -> Problem:
 def generate(data_set: DataSet) -> Problem:
     """The data; consecutive calls that differ only in form share one generation."""
     plain = _rows(data_set.kind, data_set.rows, data_set.columns)
+    if data_set.has_many_targets:
+        ys = np.zeros((data_set.rows, settings().targets))
+        _call("fill_targets", _pointer(plain.x), _pointer(ys), *map(c_size_t, plain.x.shape))
+        return Problem(plain.x, ys)
     match data_set.form:
         case "plain":
             return plain

@@ -13,6 +13,21 @@ Floats = NDArray[np.floating[Any]]
 SPARE_TRAINING_ROWS = 250
 
 
+# Operations that start from a model of a few rows.
+PREDICTIONS = ("predict", "predict_one", "score")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The arguments of the timed calls, which `benches/common` defines."""
+
+    targets: int
+    window_rows: int
+    folds: int
+    ridge_alpha: float
+    ridge_alphas: list[float]
+
+
 @dataclass(frozen=True)
 class DataSet:
     """Names generated data; `benches/common` defines the kinds and forms."""
@@ -21,6 +36,7 @@ class DataSet:
     columns: int
     kind: str = "typical"
     form: str = "plain"
+    has_many_targets: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,7 +52,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class Problem:
-    """Contiguous arrays of one float type."""
+    """Contiguous arrays of one float type. Several targets are the columns of `y`."""
 
     x: Floats
     y: Floats
@@ -67,7 +83,7 @@ class Task:
 
     @classmethod
     def of(cls, operation: str, problem: Problem) -> "Task":
-        if operation in ("fit", "fit_summary", "hc3_leverage"):
+        if operation not in PREDICTIONS:
             return cls(operation, problem, problem)
         training = problem.corner(problem.x.shape[1] + SPARE_TRAINING_ROWS)
         data = problem.corner(1) if operation == "predict_one" else problem

@@ -4,9 +4,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 
 from . import native
 from .contestants import CONTESTANTS, OURS
+from .entries import Entry, entries
 from .job import ContestantError, NotOfferedError
 from .machine import Machine
 from .problem import Cell, Task
@@ -82,17 +84,33 @@ def _right_peers(outcomes: dict[str, Outcome]) -> dict[str, float]:
 
 
 def race(cell: Cell, names: Sequence[str], machine: Machine) -> Race:
-    task = Task.of(cell.operation, native.generate(cell.data_set))
-    expected = reference(task)
+    problem = native.generate(cell.data_set)
+    field = entries(cell.operation, names)
+
+    @cache
+    def prepare(operation: str, rows: int | None) -> tuple[Task, Reference]:
+        task = Task.of(operation, problem.corner(rows) if rows else problem)
+        return task, reference(task)
+
+    def attempt(entry: Entry, patience: float, to_beat: float) -> Outcome:
+        task, expected = prepare(entry.operation, entry.rows)
+        outcome = _attempt(entry.contestant, task, expected, patience, to_beat)
+        if entry.rows is None:
+            return outcome
+        seconds = outcome.seconds * len(problem.y) / len(task.data.y)
+        note = f"scaled from {entry.rows} rows {outcome.note}".strip()
+        return Outcome(outcome.status, seconds, note)
+
     outcomes: dict[str, Outcome] = {}
-    for name in names:
+    for name, entry in field.items():
         to_beat = min(_right_peers(outcomes).values(), default=math.inf)
         patience = SLOW_SECONDS if math.isinf(to_beat) else max(SLOW_SECONDS, to_beat)
-        outcomes[name] = _attempt(name, task, expected, patience, to_beat)
-    for name in names:
+        # A named rival decides the cell, however far behind the others it is.
+        outcomes[name] = attempt(entry, patience, math.inf if name == cell.rival else to_beat)
+    for name, entry in field.items():
         if outcomes[name].status is Status.NOT_RUN and not _right_peers(outcomes):
-            outcomes[name] = _attempt(name, task, expected, PATIENT_SECONDS, math.inf)
-    return Race(cell, machine.limit(task), outcomes)
+            outcomes[name] = attempt(entry, PATIENT_SECONDS, math.inf)
+    return Race(cell, machine.limit(Task.of(cell.operation, problem)), outcomes)
 
 
 def _always_runs(name: str, task: Task) -> bool:

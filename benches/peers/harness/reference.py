@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import stats
 
+from . import native
+from .moments import Moments, fold_errors, leave_one_out_errors, split
 from .problem import Floats, Problem, Task
 
 # The relative error up to which an answer counts as right, by bytes a float. Both are generous:
@@ -16,6 +19,9 @@ NULL_EIGENVALUE = 1e-11
 BLOCK_VALUES = 1 << 20
 # Statistics are compared relatively down to this size; p-values below it may underflow.
 SMALLEST_STATISTIC = 1e-300
+# This many windows, evenly spaced from the first to the last, are each fitted afresh.
+CHECKED_WINDOWS = 1000
+PLAIN_FITS = ("fit", "stream_chunks", "stream_rows", "stream_rows_centred")
 
 
 @dataclass(frozen=True)
@@ -27,9 +33,13 @@ class Reference:
     tolerance: float
     # The problem, if it is a fit with more than one least-squares solution.
     ambiguous: Problem | None = None
+    # The places in the answer of `values`, if they are only a sample of it.
+    places: NDArray[np.intp] | None = None
 
     def error(self, answer: Floats) -> float:
         """The relative error in the scaled Euclidean norm."""
+        if self.places is not None:
+            answer = answer[self.places]
         difference = np.linalg.norm((answer - self.values) * self.scales)
         return float(difference / np.linalg.norm(self.values * self.scales))
 
@@ -53,8 +63,17 @@ class _Solution:
 
 def reference(task: Task) -> Reference:
     tolerance = TOLERANCES[task.data.x.itemsize]
+    match task.operation:
+        case "fit_multi":
+            return _many_targets(task.data, tolerance)
+        case "fit_rolling":
+            return _windows(task.data, tolerance)
+        case "cross_validate":
+            return _cross_validation(task.data, tolerance)
+        case "ridge" | "positive" | "fit_ridge_cv" | "ridge_leave_one_out":
+            return _constrained(task, tolerance)
     solution, intercept = _fit(task.training)
-    if task.operation == "fit":
+    if task.operation in PLAIN_FITS:
         values, scales = np.append(solution.slopes, intercept), np.append(solution.spreads, 1.0)
         return Reference(values, scales, tolerance, None if solution.is_unique else task.data)
     predictions = task.data.x @ solution.slopes + intercept
@@ -66,6 +85,51 @@ def reference(task: Task) -> Reference:
         unexplained = np.mean((task.data.y - predictions) ** 2) / np.var(task.data.y)
         return Reference(np.array([1.0 - unexplained]), 1.0, tolerance)
     raise ValueError(f"no reference for {task.operation}")
+
+
+def _scales(x: Floats) -> Floats:
+    """Of the slopes, then the intercept."""
+    return np.append(x.std(axis=0), 1.0)
+
+
+def _many_targets(data: Problem, tolerance: float) -> Reference:
+    fits = [Moments.of(data.x, y).ridge() for y in data.y.T]
+    return Reference(np.hstack(fits), np.tile(_scales(data.x), len(fits)), tolerance)
+
+
+def _windows(data: Problem, tolerance: float) -> Reference:
+    rows, scales = native.settings().window_rows, _scales(data.x)
+    starts = np.linspace(0, len(data.y) - rows, CHECKED_WINDOWS, dtype=np.intp)
+    fits = [Moments.of(data.x[at : at + rows], data.y[at : at + rows]).ridge() for at in starts]
+    places = np.add.outer(starts * len(scales), np.arange(len(scales))).ravel()
+    return Reference(np.hstack(fits), np.tile(scales, len(fits)), tolerance, places=places)
+
+
+def _cross_validation(data: Problem, tolerance: float) -> Reference:
+    """The folds' scores, then their mean squared errors."""
+    folds = split(data, native.settings().folds)
+    errors = fold_errors(folds)
+    values = np.append(1 - errors / [it.products[-1, -1] / it.rows for it in folds], errors)
+    return Reference(values, 1 / np.abs(values), tolerance)
+
+
+def _constrained(task: Task, tolerance: float) -> Reference:
+    """The coefficients; after a search by folds, also each alpha's mean squared error."""
+    settings = native.settings()
+    alphas, folds = settings.ridge_alphas, split(task.data, settings.folds)
+    whole, scales = Moments.pooled(folds), _scales(task.data.x)
+    match task.operation:
+        case "positive":
+            values = whole.positive()
+        case "ridge":
+            values = whole.ridge(settings.ridge_alpha)
+        case "ridge_leave_one_out":
+            values = whole.ridge(alphas[leave_one_out_errors(task.data, whole, alphas).argmin()])
+        case _:
+            errors = np.array([fold_errors(folds, alpha).mean() for alpha in alphas])
+            values = np.append(whole.ridge(alphas[errors.argmin()]), errors)
+            scales = np.append(scales, 1 / errors)
+    return Reference(values, scales, tolerance)
 
 
 def _inference(task: Task, coefficients: Floats, fitted: Floats, tolerance: float) -> Reference:

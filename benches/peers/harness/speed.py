@@ -1,10 +1,12 @@
 """The speed comparison: runs the cells, then prints or publishes the tables."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from . import pages
 from .chart import chart
 from .contestants import OURS
+from .entries import ROLLING_PREFIX_ROWS
 from .machine import Machine, versions
 from .pages import duration
 from .problem import Cell
@@ -13,7 +15,17 @@ from .reference import TOLERANCES
 from .timing import BUDGET_SECONDS
 
 # The peers that are usually quickest come first, so that the others need timing only once.
-ENTRANTS = (OURS, "oneDAL", "Ridge", "scikit-learn", "linfa", "anofox", "statsmodels", "smartcore")
+ENTRANTS = (
+    OURS,
+    "oneDAL",
+    "Ridge",
+    "scikit-learn",
+    "linfa",
+    "anofox",
+    "polars-ols",
+    "statsmodels",
+    "smartcore",
+)
 CHART = "performance.svg"
 
 LEGEND = f"""\
@@ -26,6 +38,7 @@ relative and in scaled units. *other*: the columns are dependent, and the answer
 least-squares solution but not the one whose slopes have the least norm. Neither time counts.
 - *not run*: a trial on part of the data, scaled up in proportion, took over {SLOW_SECONDS:g} s. \
 Ridge always runs, and so does oneDAL with more rows than columns.
+- The time of statsmodels on `fit_rolling` is scaled up from the first {ROLLING_PREFIX_ROWS:,} rows.
 - *fails*: the library returned an error. *n/a*: it has no such call; for oneDAL, it would hand \
 the work to scikit-learn."""
 
@@ -34,12 +47,16 @@ def compare(cells: Sequence[Cell], names: Sequence[str], *, publish: bool) -> No
     """Exits with an error if an answer of ours is not right; a missed goal is only reported."""
     machine = Machine.measure()
     print(machine, flush=True)
-    finished = {}
+    finished: dict[str, Race] = {}
     # Cells on the same rows run together, so that the rows are generated once.
-    for cell in sorted(cells, key=lambda it: (it.data_set.columns, it.data_set.kind)):
-        finished[cell] = race(cell, names, machine)
-        print(_progress(finished[cell]), flush=True)
-    races = [finished[cell] for cell in cells]
+    for cell in sorted(
+        cells, key=lambda it: (it.data_set.columns, it.data_set.rows, it.data_set.kind)
+    ):
+        # Cells of one name differ only in their goals.
+        if cell.name not in finished:
+            finished[cell.name] = race(cell, names, machine)
+            print(_progress(finished[cell.name]), flush=True)
+    races = [replace(finished[cell.name], cell=cell) for cell in cells]
 
     goals, times = _goal_table(races), _time_table(races, names)
     tally = f"{sum(it.meets_goal for it in races)} of {len(races)} cells meet their goal."
@@ -85,11 +102,12 @@ def _goal_row(result: Race) -> list[str]:
         _entry(result.outcomes[rival]) if rival else "-",
         f"{result.ratio:.2f}x" if result.ratio else "-",
         f"{result.limit_share:.0%}" if result.limit_share else "-",
-        f"{cell.goal:g}x {cell.rival or ''}".strip(),
+        f"{cell.goal:.2g}x {cell.rival or ''}".strip(),
         "yes" if result.meets_goal else shortfall,
     ]
 
 
 def _time_table(races: Sequence[Race], names: Sequence[str]) -> str:
-    rows = ([it.cell.name, *(_entry(it.outcomes[name]) for name in names)] for it in races)
+    outcomes = {it.cell.name: it.outcomes for it in races}
+    rows = ([cell, *(_entry(it[name]) for name in names)] for cell, it in outcomes.items())
     return pages.table(["cell", *names], rows)

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use ndarray_ols::ndarray::{ArrayViewMut1, ArrayViewMut2};
+use ndarray_ols::ndarray::{ArrayView2, ArrayViewMut1, ArrayViewMut2};
 use serde_json::{Value, json};
 
 use crate::common::cells::{self, Goal};
@@ -57,6 +57,19 @@ extern "C" fn list_cells() -> Reply {
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn list_settings() -> Reply {
+    reply(|| {
+        Ok(json!({
+            "targets": cells::TARGETS,
+            "window_rows": cells::WINDOW_ROWS,
+            "folds": cells::FOLDS,
+            "ridge_alpha": cells::RIDGE_ALPHA,
+            "ridge_alphas": cells::RIDGE_ALPHAS,
+        }))
+    })
+}
+
+#[unsafe(no_mangle)]
 extern "C" fn measure_machine() -> Reply {
     reply(|| {
         Ok(json!({
@@ -92,6 +105,28 @@ unsafe extern "C" fn fill_rows(
             .map(|cell| cell.kind)
             .find(|kind| kind.name() == name);
         data::fill_rows(kind.ok_or("no cell has this kind of data")?, x, y);
+        Ok(json!({}))
+    })
+}
+
+/// # Safety
+/// `x` and the writable `ys` are distinct row-major arrays of `columns` and `TARGETS` columns.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn fill_targets(
+    x: *const f64,
+    ys: *mut f64,
+    rows: usize,
+    columns: usize,
+) -> Reply {
+    // SAFETY: the caller vouches for both pointers.
+    let (x, ys) = unsafe {
+        (
+            ArrayView2::from_shape_ptr((rows, columns), x),
+            ArrayViewMut2::from_shape_ptr((rows, cells::TARGETS), ys),
+        )
+    };
+    reply(|| {
+        data::fill_targets(x, ys);
         Ok(json!({}))
     })
 }

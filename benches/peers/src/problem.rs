@@ -14,6 +14,7 @@ pub struct RawProblem {
     weights: *const c_void,
     rows: usize,
     columns: usize,
+    targets: usize,
     column_major: bool,
     pub is_f32: bool,
     fit_intercept: bool,
@@ -24,6 +25,7 @@ pub struct RawProblem {
 pub struct Problem<F: 'static> {
     /// The features in memory order.
     pub values: &'static [F],
+    /// Row-major, if there are several targets.
     pub y: &'static [F],
     pub weights: Option<&'static [F]>,
     pub rows: usize,
@@ -41,7 +43,7 @@ impl RawProblem {
         let array = |start: *const c_void, len| unsafe { slice::from_raw_parts(start.cast(), len) };
         Problem {
             values: array(self.x, self.rows * self.columns),
-            y: array(self.y, self.rows),
+            y: array(self.y, self.rows * self.targets),
             weights: (!self.weights.is_null()).then(|| array(self.weights, self.rows)),
             rows: self.rows,
             columns: self.columns,
@@ -59,5 +61,10 @@ impl<F> Problem<F> {
 
     pub fn targets(&self) -> ArrayView1<'static, F> {
         self.y.into()
+    }
+
+    pub fn target_columns(&self) -> ArrayView2<'static, F> {
+        let shape = (self.rows, self.y.len() / self.rows);
+        ArrayView2::from_shape(shape, self.y).expect("the slice holds whole rows")
     }
 }

@@ -1,10 +1,12 @@
 //! anofox-regression with Cholesky, its fastest solver, and without its inference.
 
 use anofox_regression::core::SolverType;
-use anofox_regression::solvers::{FittedRegressor, OlsRegressor, Regressor, WlsRegressor};
+use anofox_regression::solvers::{
+    FittedRegressor, MomentAccumulator, OlsRegressor, Regressor, SufficientStats, WlsRegressor,
+};
 use faer::{Col, ColRef, Mat};
 
-use crate::job::{Prepared, job, scalar_job};
+use crate::job::{Answer, Prepared, job, scalar_job};
 use crate::problem::Problem;
 
 pub fn prepare(operation: &str, data: Problem<f64>, training: Problem<f64>) -> Prepared {
@@ -18,14 +20,46 @@ pub fn prepare(operation: &str, data: Problem<f64>, training: Problem<f64>) -> P
                 .solve_method(SolverType::Cholesky);
             prepare_with(regressor.build(), operation, data, training)
         }
-        None => {
-            let regressor = OlsRegressor::builder()
-                .with_intercept(data.fit_intercept)
-                .compute_inference(false)
-                .solve_method(SolverType::Cholesky);
-            prepare_with(regressor.build(), operation, data, training)
-        }
+        None => prepare_with(unweighted(data), operation, data, training),
     }
+}
+
+/// Its two accumulators, of raw and of centred moments. The data must be row-major.
+pub fn prepare_stream(operation: &str, data: Problem<f64>) -> Prepared {
+    let regressor = unweighted(data);
+    let rows = move || data.values.chunks_exact(data.columns).zip(data.y);
+    match operation {
+        "stream_rows" => job(
+            move || {
+                let mut moments = MomentAccumulator::new(data.columns);
+                rows().try_for_each(|(row, &y)| moments.push_row(row, y))?;
+                Ok(regressor.fit_from_accumulator(&moments)?)
+            },
+            coefficients,
+        ),
+        "stream_rows_centred" => job(
+            move || {
+                let mut state = SufficientStats::new(data.columns);
+                rows().try_for_each(|(row, &y)| state.push(row, y))?;
+                Ok(regressor.fit_from_state(&state)?)
+            },
+            coefficients,
+        ),
+        _ => Ok(None),
+    }
+}
+
+fn unweighted(data: Problem<f64>) -> OlsRegressor {
+    OlsRegressor::builder()
+        .with_intercept(data.fit_intercept)
+        .compute_inference(false)
+        .solve_method(SolverType::Cholesky)
+        .build()
+}
+
+fn coefficients(model: &impl FittedRegressor) -> Answer {
+    let slopes = model.coefficients().iter().copied();
+    slopes.chain([model.intercept().unwrap_or(0.0)]).collect()
 }
 
 fn prepare_with(
@@ -36,17 +70,7 @@ fn prepare_with(
 ) -> Prepared {
     let (x, y) = (features(data), column(data.y));
     if operation == "fit" {
-        return job(
-            move || Ok(regressor.fit(&x, &y)?),
-            |model| {
-                model
-                    .coefficients()
-                    .iter()
-                    .copied()
-                    .chain([model.intercept().unwrap_or(0.0)])
-                    .collect()
-            },
-        );
+        return job(move || Ok(regressor.fit(&x, &y)?), coefficients);
     }
     let model = regressor.fit(&features(training), &column(training.y))?;
     match operation {

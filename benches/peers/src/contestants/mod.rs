@@ -12,6 +12,9 @@ mod smartcore;
 use crate::job::Prepared;
 use crate::problem::Problem;
 
+/// What every Rust peer offers. Nothing else is worth converting the data for.
+const BASIC_OPERATIONS: [&str; 4] = ["fit", "predict", "predict_one", "score"];
+
 pub fn prepare_f64(
     library: &str,
     operation: &str,
@@ -19,7 +22,10 @@ pub fn prepare_f64(
     training: Problem<f64>,
 ) -> Prepared {
     match library {
-        "anofox" => anofox::prepare(operation, data, training),
+        "anofox" if BASIC_OPERATIONS.contains(&operation) => {
+            anofox::prepare(operation, data, training)
+        }
+        "anofox" => anofox::prepare_stream(operation, data),
         _ => prepare_generic(library, operation, data, training),
     }
 }
@@ -47,6 +53,7 @@ where
 {
     match library {
         "ours" => ours::prepare(operation, data, training),
+        _ if !BASIC_OPERATIONS.contains(&operation) => Ok(None),
         "linfa" => linfa::prepare(operation, data, training),
         "smartcore" => smartcore::prepare(operation, data, training),
         _ => Err(format!("no Rust contestant is called {library}").into()),

@@ -1,24 +1,66 @@
 //! ndarray-ols with its default settings.
 
-use ndarray_ols::ndarray::aview1;
-use ndarray_ols::{Covariance, Float, LinearRegression};
+use ndarray_ols::ndarray::{ArrayView1, ArrayView2, Axis, aview1, concatenate};
+use ndarray_ols::{Covariance, Float, LinearRegression, Params};
 
+use crate::common::cells::{FOLDS, RIDGE_ALPHA, RIDGE_ALPHAS, WINDOW_ROWS};
+use crate::common::streams;
 use crate::job::{Answer, Fallible, Prepared, job, scalar_job};
 use crate::problem::Problem;
 
 pub fn prepare<F: Float>(operation: &str, data: Problem<F>, training: Problem<F>) -> Prepared {
     let (x, y) = (data.features(), data.targets());
-    if operation == "fit" {
-        return job(fitter(data), coefficients);
+    let params = LinearRegression::builder().fit_intercept(data.fit_intercept);
+    match operation {
+        "fit" => job(fitter(params, data), coefficients),
+        "ridge" => job(fitter(params.ridge(RIDGE_ALPHA), data), coefficients),
+        "positive" => job(fitter(params.positive(true), data), coefficients),
+        "stream_chunks" => job(move || Ok(streams::fit_by_chunks(&x, &y)?), coefficients),
+        "stream_rows" => job(move || Ok(streams::fit_by_rows(&x, &y)?), coefficients),
+        "fit_summary" => {
+            let fit = fitter(params, data);
+            job(
+                move || summarize(&fit()?),
+                |values| values.iter().copied().collect(),
+            )
+        }
+        "fit_multi" => job(
+            move || Ok(params.fit_multi(&x, &data.target_columns())?),
+            |fits| coefficient_rows(fits.coef().view(), fits.intercept().view()),
+        ),
+        "fit_rolling" => job(
+            move || Ok(params.fit_rolling(&x, &y, WINDOW_ROWS)?),
+            |fits| coefficient_rows(fits.coef(), fits.intercept()),
+        ),
+        "cross_validate" => job(
+            move || Ok(params.cross_validate(&x, &y, FOLDS)?),
+            |folds| {
+                folds
+                    .scores
+                    .iter()
+                    .chain(&folds.mean_squared_errors)
+                    .copied()
+                    .collect()
+            },
+        ),
+        "fit_ridge_cv" => job(
+            move || Ok(params.fit_ridge_cv(&x, &y, &RIDGE_ALPHAS, FOLDS)?),
+            |search| {
+                let mut answer = coefficients(&search.model);
+                answer.values.extend(&search.mean_squared_errors);
+                answer
+            },
+        ),
+        _ => prepare_fitted(operation, data, fitter(params, training)()?),
     }
-    if operation == "fit_summary" {
-        let fit = fitter(data);
-        return job(
-            move || summarize(&fit()?),
-            |values| values.iter().copied().collect(),
-        );
-    }
-    let model = fitter(training)()?;
+}
+
+fn prepare_fitted<F: Float>(
+    operation: &str,
+    data: Problem<F>,
+    model: LinearRegression<F>,
+) -> Prepared {
+    let (x, y) = (data.features(), data.targets());
     match operation {
         "predict" => job(
             move || Ok(model.predict(&x)?),
@@ -47,8 +89,10 @@ pub fn prepare<F: Float>(operation: &str, data: Problem<F>, training: Problem<F>
     }
 }
 
-fn fitter<F: Float>(data: Problem<F>) -> impl Fn() -> Fallible<LinearRegression<F>> {
-    let params = LinearRegression::builder().fit_intercept(data.fit_intercept);
+fn fitter<F: Float>(
+    params: Params,
+    data: Problem<F>,
+) -> impl Fn() -> Fallible<LinearRegression<F>> {
     let (x, y) = (data.features(), data.targets());
     move || match data.weights {
         Some(weights) => Ok(params.fit_weighted(&x, &y, &aview1(weights))?),
@@ -104,4 +148,11 @@ fn coefficients<F: Float>(model: &LinearRegression<F>) -> Answer {
             .chain([model.intercept()])
             .collect()
     }
+}
+
+/// The slopes and then the intercept of each of several fits.
+fn coefficient_rows<F: Float>(slopes: ArrayView2<F>, intercepts: ArrayView1<F>) -> Answer {
+    concatenate![Axis(1), slopes, intercepts.insert_axis(Axis(1))]
+        .into_iter()
+        .collect()
 }
