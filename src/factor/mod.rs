@@ -1,6 +1,7 @@
 //! Rows to a factor, by Cholesky or QR.
 
 mod cholesky;
+mod cholesky_qr;
 mod frame;
 mod merge;
 mod moments;

@@ -3,7 +3,7 @@
 use super::Frame;
 use crate::design::{Design, Lead, Packing, Pass};
 use crate::error::Result;
-use crate::kernel::{Affine, Block, add_gram, gram_tiles, vectorized};
+use crate::kernel::{Affine, Block, add_gram, gram_tiles, vectorized, whiten};
 use crate::matrix::{Matrix, add_scaled, largest};
 use crate::scaling::{is_safe, log_product};
 
@@ -50,9 +50,20 @@ impl Moments {
             if !is_centred || !correct_origin(&mut frame, &sums.gram) {
                 break;
             }
-            sums = sum(design, &frame, true);
+            sums = sum(design, &frame, true, None);
         }
         Ok(Self::centre(frame, sums))
+    }
+
+    /// The moments of the same rows times the inverse of the triangle `r`, from one more pass.
+    pub(super) fn whitened(&self, design: &Design<'_>, r: &Matrix) -> Self {
+        let mut frame = self.frame.clone();
+        // An origin near the mean in every column may still be far from it in a thin direction.
+        for (map, &shift) in frame.maps.iter_mut().zip(&frame.shifts) {
+            map.origin += shift;
+        }
+        let sums = sum(design, &frame, true, Some(r));
+        Self::centre(frame, sums)
     }
 
     /// Eliminates the column of ones: the first step of a Cholesky factorisation.
@@ -95,10 +106,11 @@ fn sum_about_sample(design: &Design<'_>, frame: &mut Frame, is_checked: bool) ->
     if frame.is_centred {
         design.sample_origin(&mut frame.maps, frame.root_scale);
     }
-    sum(design, frame, is_checked)
+    sum(design, frame, is_checked, None)
 }
 
-fn sum(design: &Design<'_>, frame: &Frame, is_checked: bool) -> Sums {
+fn sum(design: &Design<'_>, frame: &Frame, is_checked: bool, divisor: Option<&Matrix>) -> Sums {
+    let no_shifts = vec![0.0; divisor.map_or(0, Matrix::cols)];
     let (width, arch) = (1 + design.columns(), design.engine.arch);
     let packing = Packing {
         columns: None,
@@ -129,6 +141,9 @@ fn sum(design: &Design<'_>, frame: &Frame, is_checked: bool) -> Sums {
         },
         |block, sums, rows, upcoming| {
             design.pack(block, rows, &packing, upcoming);
+            if let Some(r) = divisor {
+                whiten(arch, block, r, &no_shifts);
+            }
             add_gram(arch, block, &mut sums.gram, upcoming);
             let ((counted, log_roots), heaviest_root) = if design.is_weighted() {
                 vectorized(

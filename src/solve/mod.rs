@@ -83,13 +83,23 @@ pub(crate) fn solve(design: &Design<'_>, problem: &Problem) -> Result<Solution> 
             Err(_) => {}
         }
     }
-    drop(moments.products);
-    solve_factor(
-        Factor::by_qr(design, moments.frame),
-        Some(design),
-        problem,
-        design.engine,
-    )
+    let factor = stable_factor(design, moments, problem);
+    solve_factor(factor, Some(design), problem, design.engine)
+}
+
+/// A QR factor: by a second Gram pass where that will do, and otherwise by Householder's method.
+fn stable_factor(design: &Design<'_>, moments: Moments, problem: &Problem) -> Factor {
+    let may_try = problem.solver != Solver::Qr && moments.frame.rows > design.columns();
+    match may_try.then(|| moments.cholesky_qr(design)).flatten() {
+        Some(r) => Factor {
+            frame: moments.frame,
+            r,
+        },
+        None => {
+            drop(moments.products);
+            Factor::by_qr(design, moments.frame)
+        }
+    }
 }
 
 /// Solves from a factor that is as good as QR's, and refines from `rows` if they are there.
@@ -135,7 +145,7 @@ pub(crate) fn mergeable_factor(design: &Design<'_>, problem: &Problem) -> Result
                     r,
                 }
             }
-            None => Factor::by_qr(design, moments.frame),
+            None => stable_factor(design, moments, problem),
         },
     )
 }
