@@ -1,4 +1,4 @@
-//! A saved accumulator: the one factor of all its rows.
+//! A saved accumulator: its counter of factors, and no rows.
 
 use super::check::{Checked, require};
 use super::checksum::record;
@@ -14,8 +14,8 @@ record! {
         params: ParamsRecord,
         features: usize,
         has_dropped_rows: bool,
-        /// There is none until a row counts.
-        factor: Option<FactorRecord>,
+        /// The whole counter: one factor would make a chain of merges of frequent checkpoints.
+        levels: Vec<Option<FactorRecord>>,
     }
 }
 
@@ -34,15 +34,22 @@ impl<F: Float> Object for Accumulator<F> {
     }
 
     fn to_record(&self) -> crate::Result<AccumulatorRecord> {
-        let stream = &self.stream;
+        let mut stream = self.stream.clone();
+        stream.check()?;
+        stream.flush()?;
+        let record = |Factor { frame, r }: &Factor| FactorRecord {
+            frame: FrameRecord::new(frame, 0..r.cols()),
+            triangle: pack_triangle(r),
+        };
         Ok(AccumulatorRecord {
             params: stream.params.to_record()?,
             features: stream.features,
             has_dropped_rows: stream.has_dropped_rows,
-            factor: stream.total()?.map(|Factor { frame, r }| FactorRecord {
-                frame: FrameRecord::new(&frame, 0..r.cols()),
-                triangle: pack_triangle(&r),
-            }),
+            levels: stream
+                .levels
+                .iter()
+                .map(|level| level.as_ref().map(record))
+                .collect(),
         })
     }
 
@@ -51,12 +58,13 @@ impl<F: Float> Object for Accumulator<F> {
         let stream = &mut accumulator.stream;
         stream.check()?;
         stream.has_dropped_rows = record.has_dropped_rows;
-        if let Some(factor) = record.factor {
-            let factor = factor.load::<F>(&stream.params, record.features)?;
-            // Where these rows would be had they come one by one: it then merges with its equals.
-            let cells = factor.frame.rows.saturating_mul(factor.r.cols());
-            let buffers = (cells / stream.buffer_cells).max(1);
-            stream.carry(factor, buffers.ilog2() as usize);
+        require(
+            record.levels.len() <= u64::BITS as usize,
+            "the counter must have at most 64 levels",
+        )?;
+        for level in record.levels {
+            let load = |factor: FactorRecord| factor.load::<F>(&stream.params, record.features);
+            stream.levels.push(level.map(load).transpose()?);
         }
         Ok(accumulator)
     }

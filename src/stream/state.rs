@@ -21,10 +21,10 @@ pub(crate) struct Stream {
     pub params: Params,
     pub features: usize,
     epsilon: f64,
-    pub buffer_cells: usize,
+    buffer_cells: usize,
     /// Like the digits of a binary counter: level `i` holds about `2^i` chunks. A chain of merges
     /// would gather enough rounding to fake a rank; a tree does not.
-    levels: Vec<Option<Factor>>,
+    pub levels: Vec<Option<Factor>>,
     /// Checked rows of positive weight that wait to be factored, each followed by its target.
     buffer: Vec<f64>,
     /// Their weights, up to the last that is not 1.
@@ -145,7 +145,7 @@ impl Stream {
         }
     }
 
-    fn flush(&mut self) -> Result<()> {
+    pub fn flush(&mut self) -> Result<()> {
         if let Some(factor) = self.buffer_factor()? {
             self.carry(factor, 0);
             self.buffer.clear();
@@ -185,7 +185,7 @@ impl Stream {
     }
 
     /// Adds a factor to the counter, as one digit at `level`.
-    pub fn carry(&mut self, mut factor: Factor, mut level: usize) {
+    fn carry(&mut self, mut factor: Factor, mut level: usize) {
         while let Some(waiting) = self.levels.get_mut(level).and_then(Option::take) {
             self.merger().merge(&mut factor, &waiting);
             level += 1;
@@ -237,7 +237,7 @@ impl Stream {
     }
 
     /// The factor of all the rows, if there are any.
-    pub fn total(&self) -> Result<Option<Factor>> {
+    fn total(&self) -> Result<Option<Factor>> {
         self.check()?;
         let mut total = self.buffer_factor()?;
         for factor in self.levels.iter().flatten() {

@@ -189,7 +189,7 @@ fn targets_neither_repeat_the_factor_nor_drag_each_other_along() {
 }
 
 #[test]
-fn a_long_stream_is_saved_as_one_triangle_and_carries_on() {
+fn a_long_stream_is_saved_as_a_few_triangles_and_carries_on() {
     let Problem { x, y, .. } = Generator::new(3).easy(30_000, 10);
     let part = |top: usize, bottom: usize| {
         let mut accumulator = Params::default().accumulator(10);
@@ -201,8 +201,8 @@ fn a_long_stream_is_saved_as_one_triangle_and_carries_on() {
         accumulator
     };
     let (first, whole) = (part(0, 20_000), LinearRegression::fit(&x, &y).unwrap());
-    // A triangle of 11 columns, three numbers for each, and a header.
-    assert!(binary(&first).len() < 8 * (66 + 33) + 100);
+    // Under 2⁵ buffers make at most five triangles of 11 columns, with three numbers for each.
+    assert!(binary(&first).len() < 5 * (8 * (66 + 33) + 100));
     for (mut loaded, second) in round_trips(&first)
         .into_iter()
         .zip(round_trips(&part(20_000, 29_000)))
@@ -214,6 +214,26 @@ fn a_long_stream_is_saved_as_one_triangle_and_carries_on() {
             .unwrap();
         assert_eq!(loaded.n_rows(), 30_000);
         assert_close(loaded.fit().unwrap().rss(), whole.rss(), 1e-10);
+    }
+}
+
+#[test]
+fn a_checkpoint_after_every_row_keeps_the_rank_and_the_bound() {
+    const ROWS: usize = 100_000;
+    let whole_numbers = Generator::new(5).integers(ROWS, 2, 1000);
+    let mut accumulator: Accumulator = Params::default().accumulator(3);
+    for row in whole_numbers.rows() {
+        let (u, v) = (row[0], row[1]);
+        accumulator
+            .update_one(&[u, v, u + v], 3.0 * u + 1.0)
+            .unwrap();
+        accumulator = postcard::from_bytes(&binary(&accumulator)).unwrap();
+    }
+    let model = accumulator.fit().unwrap();
+    assert_eq!(model.rank(), 2);
+    // The least-norm slopes of `3u` on `[u, v, u + v]`.
+    for (&slope, exact) in model.coef().iter().zip([2.0, -1.0, 1.0]) {
+        assert_close(slope, exact, 4e-15);
     }
 }
 
