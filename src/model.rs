@@ -139,6 +139,9 @@ impl<F: Float> LinearRegression<F> {
     /// [`FeatureCount`](crate::Error::FeatureCount) or [`NonFinite`](crate::Error::NonFinite) for
     /// such input, and [`Overflow`](crate::Error::Overflow) if a prediction does not fit `F`.
     pub fn predict<D: FeatureDim>(&self, x: &ArrayRef<F, D>) -> Result<Array1<F>> {
+        if let (1, Some(row)) = (x.shape()[0], x.as_slice()) {
+            return self.predict_one(row).map(|value| Array1::from(vec![value]));
+        }
         F::predict(&self.fit.predictor, values(x), self.fit.params.engine()).map(Array1::from)
     }
 

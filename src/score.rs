@@ -84,7 +84,12 @@ fn sum(
                 dropped.for_each(|(prediction, _)| *prediction = 0.0);
             }
             block.clear_padding();
-            *sums = sums.merge(Squares::of(design.engine.arch, block, scale));
+            *sums = sums.merge(Squares::of(
+                design.engine.arch,
+                block,
+                scale,
+                design.is_weighted(),
+            ));
         },
         Squares::merge,
     )

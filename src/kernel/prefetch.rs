@@ -96,7 +96,7 @@ pub(crate) struct Prefetch {
 }
 
 /// Data of fewer cells than this is likely in the second cache already.
-const CACHED_CELLS: usize = 32 * 1024;
+const MIN_FETCHED_CELLS: usize = 32 * 1024;
 
 impl Prefetch {
     /// Prepares to fetch blocks of `rows` rows, each in `steps` calls of [`Self::step`].
@@ -104,7 +104,7 @@ impl Prefetch {
         let mut prefetch = Self::default();
         for (walk, values) in prefetch.walks.iter_mut().zip(arrays) {
             if let Some(values) =
-                values.filter(|values| values.shape().0 * values.shape().1 > CACHED_CELLS)
+                values.filter(|values| values.shape().0 * values.shape().1 > MIN_FETCHED_CELLS)
             {
                 *walk = with_view!(values, view => Walk::new(view, rows));
                 walk.lines_per_step = (walk.runs * walk.run_lines).div_ceil(steps.max(1));

@@ -130,12 +130,14 @@ impl<F: Copy + Into<f64>> Window<F> {
                 }
             })
         };
+        let end = groups.end;
         sink.strip::<N>(
             simd,
             column,
             groups,
             #[inline(always)]
             |group| {
+                debug_assert!(group < end);
                 let top = group * S::F64_LANES;
                 // SAFETY: the window is inside the view, and the strip inside the window. A sink
                 // asks only for the groups it was given, whose rows are whole or else clamped.

@@ -5,6 +5,7 @@ use pulp::{Simd, WithSimd};
 use super::arch::Arch;
 use super::block::Block;
 use super::lanes::Lanes;
+use crate::matrix::largest;
 
 /// Weighted sums over some rows. The mean of `y` is `origin + shift`.
 #[derive(Clone, Copy, Default)]
@@ -20,8 +21,12 @@ pub(crate) struct Squares {
 
 impl Squares {
     /// `block` holds weights, `y` and predictions, which `scale` brings to the units of `y`.
-    pub fn of(arch: Arch, block: &Block, scale: f64) -> Self {
-        arch.dispatch(Sum { block, scale })
+    pub fn of(arch: Arch, block: &Block, scale: f64, is_weighted: bool) -> Self {
+        arch.dispatch(Sum {
+            block,
+            scale,
+            is_weighted,
+        })
     }
 
     pub fn merge(self, other: Self) -> Self {
@@ -52,6 +57,7 @@ impl Squares {
 struct Sum<'a> {
     block: &'a Block,
     scale: f64,
+    is_weighted: bool,
 }
 
 impl WithSimd for Sum<'_> {
@@ -59,10 +65,23 @@ impl WithSimd for Sum<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Squares {
-        let Self { block, scale } = self;
-        // A value of y as the origin leaves a constant target no spread at all.
-        let first = block.col(0).iter().position(|&weight| weight > 0.0);
-        let origin = first.map_or(0.0, |row| block.col(1)[row]);
+        let Self {
+            block,
+            scale,
+            is_weighted,
+        } = self;
+        // A value of y as the origin leaves a constant target no spread at all. It is that of the
+        // heaviest row, since a light one may lie far enough away to round the others off.
+        let heaviest = if is_weighted {
+            largest(block.col(0).iter().copied())
+        } else {
+            0.0
+        };
+        let row = block
+            .col(0)
+            .iter()
+            .position(|&weight| weight > 0.0 && weight >= heaviest);
+        let origin = row.map_or(0.0, |row| block.col(1)[row]);
         let (weights, y, predictions) = (
             block.vectors::<S>(0),
             block.vectors::<S>(1),

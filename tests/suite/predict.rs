@@ -102,3 +102,16 @@ fn a_constant_target_scores_one_if_met_and_zero_if_not() {
     let weights = Generator::new(3).weights(7, 1.0);
     assert_eq!(line().score_weighted(&x, &missed, &weights).unwrap(), 0.0);
 }
+
+#[test]
+fn a_light_outlier_does_not_round_a_weighted_score_away() {
+    // Without it the residuals are (0, 0, 1, -1), and the squares about the mean of 6 sum to 18.
+    for (outlier, weight) in [(1e17, 1e-60), (1e12, 1e-50), (-1e6, 1e-40)] {
+        let (x, y) = (
+            array![0.0, 1.0, 2.0, 3.0, 4.0],
+            array![outlier, 3.0, 5.0, 8.0, 8.0],
+        );
+        let score = line().score_weighted(&x, &y, &array![weight, 1.0, 1.0, 1.0, 1.0]);
+        assert_close(score.unwrap(), 1.0 - 2.0 / 18.0, 1e-15);
+    }
+}
