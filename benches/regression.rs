@@ -14,7 +14,7 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use criterion::{Bencher, Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
-use ndarray_ols::ndarray::{Array1, Array2, ShapeBuilder};
+use ndarray_ols::ndarray::{Array1, Array2, ShapeBuilder, s};
 use ndarray_ols::{Covariance, LinearRegression};
 
 use common::cells::{
@@ -116,6 +116,10 @@ fn bind<F: ndarray_ols::Float>(
             let diagnostics = model.diagnostics(black_box(&x), &y).unwrap();
             diagnostics.summary(Covariance::Hc3).unwrap()
         }),
+        Operation::PredictRow => {
+            let row = x.slice(s![..1, ..]).to_owned();
+            routine(move || model.predict(black_box(&row)).unwrap())
+        }
         Operation::PredictOne => {
             let row = x.row(0).to_vec();
             routine(move || model.predict_one(black_box(&row)).unwrap())
@@ -130,7 +134,10 @@ fn bench_cells(criterion: &mut Criterion) {
     let mut cells = cells::all();
     cells.dedup_by_key(|cell| cell.name());
     for cell in cells.iter().filter(|cell| wants_all || is_quick(cell)) {
-        let rows = if cell.operation == Operation::PredictOne {
+        let rows = if matches!(
+            cell.operation,
+            Operation::PredictOne | Operation::PredictRow
+        ) {
             1
         } else {
             cell.shape.0

@@ -36,6 +36,8 @@ pub enum Operation {
     Fit,
     Predict,
     PredictOne,
+    /// `predict` on an array of one row.
+    PredictRow,
     Score,
     /// A fit, its summary, its F test and its confidence limits.
     FitSummary,
@@ -60,6 +62,7 @@ impl Operation {
             Self::Fit => "fit",
             Self::Predict => "predict",
             Self::PredictOne => "predict_one",
+            Self::PredictRow => "predict_row",
             Self::Score => "score",
             Self::FitSummary => "fit_summary",
             Self::Hc3Leverage => "hc3_leverage",
@@ -180,9 +183,13 @@ pub fn all() -> Vec<Cell> {
     cells.push(fit(UNDERDETERMINED));
     cells.extend(large_fits.map(|cell| cell.form(Form::F32).goal(level)));
     cells.extend(large_fits.map(|cell| cell.kind(Kind::Collinear).goal(level)));
+    cells.extend(large_fits.map(|cell| cell.kind(Kind::IllConditioned).goal(level)));
     cells.extend(large_fits.map(|cell| cell.kind(Kind::NoiseFree).goal(level)));
     cells.extend(every_shape.map(|shape| Cell::new(Operation::Predict, shape)));
-    cells.push(Cell::new(Operation::PredictOne, SMALL).goal(level_with_linfa));
+    cells.push(Cell::new(Operation::Predict, NARROW).kind(Kind::FarOff));
+    for operation in [Operation::PredictRow, Operation::PredictOne] {
+        cells.push(Cell::new(operation, SMALL).goal(level_with_linfa));
+    }
     cells.extend(every_shape.map(|shape| Cell::new(Operation::Score, shape)));
     for (operation, ratio) in [(Operation::FitSummary, 20.0), (Operation::Hc3Leverage, 5.0)] {
         let goal = Goal::Peer("statsmodels", ratio);

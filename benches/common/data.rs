@@ -14,10 +14,14 @@ const TARGET_SEED: u64 = 3;
 const TYPICAL_CORRELATION: f64 = 0.6;
 /// Between neighbouring columns: enough for the normal equations to lose several digits.
 const COLLINEAR_CORRELATION: f64 = 0.999;
+/// Between neighbouring columns: a condition number of some thousands, too much for Cholesky alone.
+const ILL_CORRELATION: f64 = 0.999_999;
 /// Powers of ten of the columns' spreads, as in a table that has rates beside prices.
 const UNIT_EXPONENTS: Range<f64> = -1.0..2.0;
 /// The columns' means in standard deviations: most measured quantities are positive.
 const CENTRES: Range<f64> = 1.0..5.0;
+/// Years and coordinates lie this many times as far out.
+const FAR_OFF: f64 = 100.0;
 /// Noise with a third of the signal's spread gives an R² of 0.9.
 const NOISE_TO_SIGNAL: f64 = 1.0 / 3.0;
 /// Survey weights commonly differ by about a factor of ten.
@@ -32,6 +36,10 @@ pub enum Kind {
     OneHot,
     /// Neighbouring columns are nearly equal, up to their units.
     Collinear,
+    /// Nearer still, so that the fit takes QR.
+    IllConditioned,
+    /// Every column's mean is hundreds of times its spread.
+    FarOff,
     /// The target is a linear function of the columns, up to rounding.
     NoiseFree,
 }
@@ -43,6 +51,8 @@ impl Kind {
             Self::Typical => "typical",
             Self::OneHot => "one-hot",
             Self::Collinear => "collinear",
+            Self::IllConditioned => "ill-conditioned",
+            Self::FarOff => "far-off",
             Self::NoiseFree => "noise-free",
         }
     }
@@ -56,11 +66,12 @@ pub fn fill_rows(kind: Kind, mut x: ArrayViewMut2<f64>, mut y: ArrayViewMut1<f64
     } else {
         0
     };
-    let correlation = if kind == Kind::Collinear {
-        COLLINEAR_CORRELATION
-    } else {
-        TYPICAL_CORRELATION
+    let correlation = match kind {
+        Kind::Collinear => COLLINEAR_CORRELATION,
+        Kind::IllConditioned => ILL_CORRELATION,
+        _ => TYPICAL_CORRELATION,
     };
+    let distance = if kind == Kind::FarOff { FAR_OFF } else { 1.0 };
     let innovation = (1.0 - correlation * correlation).sqrt();
 
     let intercept = normal(&mut rng);
@@ -73,7 +84,7 @@ pub fn fill_rows(kind: Kind, mut x: ArrayViewMut2<f64>, mut y: ArrayViewMut1<f64
         let mut signal = intercept;
         let mut standardised = normal(&mut rng);
         for (value, column) in row.iter_mut().zip(&columns) {
-            *value = column.unit * (column.centre + standardised);
+            *value = column.unit * (distance * column.centre + standardised);
             signal += column.slope * *value;
             standardised = correlation * standardised + innovation * normal(&mut rng);
         }

@@ -11,6 +11,7 @@ AXIS_LEFT, AXIS_RIGHT = 230, 690
 TOP, ROW_HEIGHT, BAR_HEIGHT, GAP = 76, 18, 12, 6
 # Blue and orange stay distinct under the common kinds of colour blindness.
 MET, MISSED, GRID = "#2b6cb0", "#dd6b20", "#d8d8d8"
+KEY = "black mark: the goal; blue: met, or near the machine's limit; orange: missed"
 
 
 def chart(races: Sequence[Race]) -> str:
@@ -25,7 +26,7 @@ def chart(races: Sequence[Race]) -> str:
     shapes = [
         '<rect width="100%" height="100%" fill="white"/>',
         _text(WIDTH / 2, 20, "Speed of ndarray-ols over that of its peer", "middle"),
-        _text(WIDTH / 2, 38, "blue: goal met; orange: missed; black mark: the goal", "middle"),
+        _text(WIDTH / 2, 38, KEY, "middle"),
     ]
     for ratio in (2.0**power for power in range(lowest, highest + 1)):
         shapes.append(_box(place(ratio), place(ratio) + 1, TOP, bottom - TOP, GRID))

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
+import numpy as np
+
 from . import native
 from .pages import PACKAGE
 from .problem import PREDICTIONS, Task
@@ -23,6 +25,29 @@ PYTHON_PACKAGES = (
 )
 CRATES = ("ndarray-ols", "linfa-linear", "smartcore", "anofox-regression")
 
+# Far more than any cache holds. numpy allocates it, so its pages are like those of the data.
+BANDWIDTH_VALUES = 1 << 27
+# Smaller data may sit in a cache, so the memory's bandwidth is no limit for it.
+MIN_UNCACHED_BYTES = 64 << 20
+
+
+@dataclass(frozen=True)
+class Work:
+    """The bytes that a call must read, and the operations that it must do."""
+
+    size: int
+    flops: int
+
+    @classmethod
+    def of(cls, task: Task) -> "Work":
+        data = task.data
+        # A prediction does not read `y`, but writes as much.
+        size = sum(array.nbytes for array in (data.x, data.y, data.weights) if array is not None)
+        # HC3 needs a triangular solve of every row, and then a Gram matrix.
+        products = 2 if task.operation == "hc3_leverage" else 1
+        operations_a_value = 2 if task.operation in PREDICTIONS else products * min(data.x.shape)
+        return cls(size, operations_a_value * data.x.size)
+
 
 @dataclass(frozen=True)
 class Machine:
@@ -34,17 +59,17 @@ class Machine:
 
     @classmethod
     def measure(cls) -> "Machine":
-        return cls(**native.machine_rates())
+        return cls(**native.machine_rates(np.ones(BANDWIDTH_VALUES)))
 
-    def limit(self, task: Task) -> float:
-        """The seconds that one pass over the arrays takes, or the arithmetic if that is longer."""
-        data = task.data
-        # A prediction does not read `y`, but writes as much.
-        size = sum(array.nbytes for array in (data.x, data.y, data.weights) if array is not None)
-        # HC3 needs a triangular solve of every row, and then a Gram matrix.
-        products = 2 if task.operation == "hc3_leverage" else 1
-        operations_a_value = 2 if task.operation in PREDICTIONS else products * min(data.x.shape)
-        return max(size / self.bandwidth, operations_a_value * data.x.size / self.flop_rate)
+    def best_of(self, other: "Machine") -> "Machine":
+        """A busy moment lowers a rate, and would make every time look closer to the limit."""
+        bandwidth = max(self.bandwidth, other.bandwidth)
+        return Machine(bandwidth, max(self.flop_rate, other.flop_rate), self.threads)
+
+    def limit(self, work: Work) -> float:
+        """The seconds that reading the arrays takes, or the arithmetic if that is longer."""
+        reading = work.size / self.bandwidth if work.size >= MIN_UNCACHED_BYTES else 0.0
+        return max(reading, work.flops / self.flop_rate)
 
     def __str__(self) -> str:
         return (

@@ -89,9 +89,9 @@ def settings() -> Settings:
     return Settings(**_call("list_settings"))
 
 
-def machine_rates() -> dict[str, Any]:
+def machine_rates(buffer: Floats) -> dict[str, Any]:
     """Measures `bandwidth` and `flop_rate` on `threads` threads."""
-    return _call("measure_machine")
+    return _call("measure_machine", _pointer(buffer), c_size_t(buffer.size))
 
 
 @lru_cache(maxsize=1)

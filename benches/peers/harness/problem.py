@@ -14,7 +14,7 @@ SPARE_TRAINING_ROWS = 250
 
 
 # Operations that start from a model of a few rows.
-PREDICTIONS = ("predict", "predict_one", "score")
+PREDICTIONS = ("predict", "predict_row", "predict_one", "score")
 
 
 @dataclass(frozen=True)
@@ -86,5 +86,7 @@ class Task:
         if operation not in PREDICTIONS:
             return cls(operation, problem, problem)
         training = problem.corner(problem.x.shape[1] + SPARE_TRAINING_ROWS)
+        if operation == "predict_row":
+            return cls("predict", problem.corner(1), training)
         data = problem.corner(1) if operation == "predict_one" else problem
         return cls(operation, data, training)

@@ -10,7 +10,7 @@ from . import native
 from .contestants import CONTESTANTS, OURS
 from .entries import Entry, entries
 from .job import ContestantError, NotOfferedError
-from .machine import Machine
+from .machine import Machine, Work
 from .problem import Cell, Task
 from .reference import Reference, reference
 from .timing import best_seconds, is_slower_than
@@ -43,10 +43,11 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Race:
-    """How all did on a cell whose machine limit is `limit` seconds."""
+    """How all did on a cell."""
 
     cell: Cell
-    limit: float
+    work: Work
+    machine: Machine
     outcomes: dict[str, Outcome]
 
     @property
@@ -68,11 +69,15 @@ class Race:
 
     @property
     def limit_share(self) -> float | None:
-        return self.limit / self.ours if self.ours else None
+        return self.machine.limit(self.work) / self.ours if self.ours else None
+
+    @property
+    def meets_ratio(self) -> bool:
+        return (self.ratio or 0) >= self.cell.goal
 
     @property
     def meets_goal(self) -> bool:
-        return (self.ratio or 0) >= self.cell.goal or (self.limit_share or 0) >= LIMIT_SHARE_GOAL
+        return self.meets_ratio or (self.limit_share or 0) >= LIMIT_SHARE_GOAL
 
 
 def _right_times(outcomes: dict[str, Outcome]) -> dict[str, float]:
@@ -110,7 +115,7 @@ def race(cell: Cell, names: Sequence[str], machine: Machine) -> Race:
     for name, entry in field.items():
         if outcomes[name].status is Status.NOT_RUN and not _right_peers(outcomes):
             outcomes[name] = attempt(entry, PATIENT_SECONDS, math.inf)
-    return Race(cell, machine.limit(Task.of(cell.operation, problem)), outcomes)
+    return Race(cell, Work.of(Task.of(cell.operation, problem)), machine, outcomes)
 
 
 def _always_runs(name: str, task: Task) -> bool:

@@ -1,6 +1,6 @@
 """The right answer to a timed task, computed in numpy and scipy and by none of the contestants."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from .problem import Floats, Problem, Task
 # The relative error up to which an answer counts as right, by bytes a float. Both are generous:
 # this check is for wrong answers, and the accuracy table is for lost digits.
 TOLERANCES = {8: 1e-6, 4: 5e-2}
-# Relative eigenvalues of the generated data are either rounding (1e-15) or real (above 1e-8).
+# Relative eigenvalues of the generated data are either rounding (1e-15) or real (above 1e-9).
 NULL_EIGENVALUE = 1e-11
 # Rows are centred in blocks of this many values, which stay in the cache.
 BLOCK_VALUES = 1 << 20
@@ -193,6 +193,11 @@ def _fit(problem: Problem) -> tuple[_Solution, float]:
             gram += design.T @ design
             moments += target @ design
         solution = _least_norm(gram, moments)
+        # One step of refinement, for the digits that ill-conditioned normal equations lose.
+        blocks = (centred(slice(start, start + step)) for start in range(0, rows, step))
+        gradient = sum((target - design @ solution.slopes) @ design for design, target in blocks)
+        correction = _least_norm(gram, np.asarray(gradient)).slopes
+        solution = replace(solution, slopes=solution.slopes + correction)
     return solution, float(y_mean - x_mean @ solution.slopes)
 
 

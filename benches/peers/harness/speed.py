@@ -29,7 +29,7 @@ ENTRANTS = (
 CHART = "performance.svg"
 
 LEGEND = f"""\
-- A time is the best of the calls that fit in {BUDGET_SECONDS} s, and of at least three where it \
+- A time is the best of the calls that fit in {BUDGET_SECONDS} s, and of at least five where it \
 may decide the cell.
 - *Ratio* is the peer's time over ours. *Of limit* is the machine's limit over our time. A goal is \
 met by its ratio, or by {LIMIT_SHARE_GOAL:.0%} of the limit.
@@ -56,10 +56,15 @@ def compare(cells: Sequence[Cell], names: Sequence[str], *, publish: bool) -> No
         if cell.name not in finished:
             finished[cell.name] = race(cell, names, machine)
             print(_progress(finished[cell.name]), flush=True)
-    races = [replace(finished[cell.name], cell=cell) for cell in cells]
+    machine = machine.best_of(Machine.measure())
+    races = [replace(finished[cell.name], cell=cell, machine=machine) for cell in cells]
 
     goals, times = _goal_table(races), _time_table(races, names)
-    tally = f"{sum(it.meets_goal for it in races)} of {len(races)} cells meet their goal."
+    met, by_ratio = sum(it.meets_goal for it in races), sum(it.meets_ratio for it in races)
+    tally = (
+        f"{met} of {len(races)} cells meet their goal: {by_ratio} by their ratio, and "
+        f"{met - by_ratio} by reaching {LIMIT_SHARE_GOAL:.0%} of the machine's limit."
+    )
     print(f"\n{times}\n\n{goals}\n\n{tally}")
     if publish:
         picture = f"![Speed relative to the fastest peer, cell by cell]({CHART})"
@@ -103,7 +108,7 @@ def _goal_row(result: Race) -> list[str]:
         f"{result.ratio:.2f}x" if result.ratio else "-",
         f"{result.limit_share:.0%}" if result.limit_share else "-",
         f"{cell.goal:.2g}x {cell.rival or ''}".strip(),
-        "yes" if result.meets_goal else shortfall,
+        "yes" if result.meets_ratio else "by limit" if result.meets_goal else shortfall,
     ]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from . import native
 from .contestants import CONTESTANTS, OURS
-from .machine import Machine
+from .machine import Machine, Work
 from .pages import duration
 from .problem import DataSet, Task
 from .timing import best_seconds
@@ -59,7 +59,7 @@ def _series(machine: Machine, operation: str, data_sets: Iterable[DataSet]) -> l
         with CONTESTANTS[OURS](task) as job:
             seconds = best_seconds(job, budget=BUDGET_SECONDS)
             note = job.answer().note
-        share = machine.limit(task) / seconds
+        share = machine.limit(Work.of(task)) / seconds
         change = share / (last_share or share)
         step = "drop" if change < 1 / STEP_RATIO else "jump" if change > STEP_RATIO else ""
         print(

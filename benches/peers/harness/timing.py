@@ -13,7 +13,7 @@ BUDGET_SECONDS = 0.25
 BATCH_SECONDS = 0.002
 # A contestant this close to the quickest may decide the cell, so it is timed at least this often.
 CLOSE_RATIO = 2.0
-CLOSE_SAMPLES = 3
+CLOSE_SAMPLES = 5
 
 # Below this many values every peer fits in well under a second, so no trial is needed.
 TRIAL_MIN_VALUES = 1_000_000

@@ -69,11 +69,15 @@ extern "C" fn list_settings() -> Reply {
     })
 }
 
+/// # Safety
+/// `buffer` is an array of `len` values.
 #[unsafe(no_mangle)]
-extern "C" fn measure_machine() -> Reply {
+unsafe extern "C" fn measure_machine(buffer: *const f64, len: usize) -> Reply {
+    // SAFETY: the caller vouches for the pointer.
+    let buffer = unsafe { std::slice::from_raw_parts(buffer, len) };
     reply(|| {
         Ok(json!({
-            "bandwidth": machine::bandwidth(),
+            "bandwidth": machine::bandwidth(buffer),
             "flop_rate": machine::flop_rate(),
             "threads": rayon::current_num_threads(),
         }))

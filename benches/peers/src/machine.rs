@@ -5,8 +5,6 @@ use std::time::Instant;
 
 use pulp::{Arch, Simd, WithSimd};
 
-/// Far more than any cache holds.
-const BUFFER_BYTES: usize = 1 << 30;
 /// Independent sums: enough to hide the latency of two FMA units, yet within sixteen registers.
 const FMA_CHAINS: usize = 12;
 /// Some tens of milliseconds, against which starting the threads is nothing.
@@ -15,12 +13,11 @@ const FMA_STEPS: usize = 10_000_000;
 const TRIALS: usize = 5;
 
 /// Bytes read from memory a second.
-pub fn bandwidth() -> f64 {
-    let buffer = vec![1.0; BUFFER_BYTES / size_of::<f64>()];
+pub fn bandwidth(buffer: &[f64]) -> f64 {
     // Some CPUs prefetch one stream a core best, and others need several to fill the bus.
-    read_rate::<1>(&buffer)
-        .max(read_rate::<4>(&buffer))
-        .max(read_rate::<8>(&buffer))
+    read_rate::<1>(buffer)
+        .max(read_rate::<4>(buffer))
+        .max(read_rate::<8>(buffer))
 }
 
 /// `f64` operations a second, a fused multiply-add counting as two.

@@ -1,6 +1,8 @@
 //! linfa-linear with its default features. Its regression ignores weights.
 
-use linfa::prelude::{Fit, Predict, SingleTargetRegression};
+use std::cell::RefCell;
+
+use linfa::prelude::{Fit, Predict, PredictInplace, SingleTargetRegression};
 use linfa::{DatasetBase, Float};
 use linfa_linear::{FittedLinearRegression, LinearRegression};
 use linfa_ndarray::{Array1, ArrayView2, ShapeBuilder, aview1};
@@ -28,9 +30,17 @@ pub fn prepare<F: Float + Into<f64>>(
     }
     let model = fitter(training)?()?;
     let (x, y) = (features(data)?, aview1(data.y));
+    if operation == "predict_one" {
+        let out = RefCell::new(Array1::zeros(1));
+        return scalar_job(move || {
+            let mut out = out.borrow_mut();
+            model.predict_inplace(&x, &mut out);
+            Ok(out[0])
+        });
+    }
     let predict = move || -> Array1<F> { model.predict(&x) };
     match operation {
-        "predict" | "predict_one" => job(
+        "predict" => job(
             move || Ok(predict()),
             |values| values.iter().copied().collect(),
         ),
