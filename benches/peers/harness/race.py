@@ -69,7 +69,9 @@ class Race:
 
     @property
     def limit_share(self) -> float | None:
-        return self.machine.limit(self.work) / self.ours if self.ours else None
+        # A peer that beats the measured limit, as it may with help from a cache, is the limit.
+        limit = min([self.machine.limit(self.work), *_right_peers(self.outcomes).values()])
+        return limit / self.ours if self.ours else None
 
     @property
     def meets_ratio(self) -> bool:
