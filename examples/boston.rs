@@ -22,7 +22,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let seven_rooms = model.predict_one(&[7.0])?;
     println!("predicted at 7 rooms: ${:.0}", 1000.0 * seven_rooms);
 
-    let plot = Plot::fit(&model, &rooms, &price)?
+    let plot = Plot::fit_with_bands(&model, &rooms, &price, 0.95)?
         .title("Boston house prices")
         .labels(["rooms per dwelling", "median value ($1000)"]);
     support::plots::save(&plot, "boston.svg")

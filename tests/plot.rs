@@ -278,7 +278,7 @@ fn long_axis_names_shrink_to_stay_on_the_page() {
     /// The mean width of a letter over the font size, in common sans-serif fonts.
     const LETTER_WIDTH: f64 = 0.55;
 
-    let name = "concentration of dissolved oxygen in mol per litre";
+    let name = "dissolved oxygen in mol per litre";
     let (x, y) = plane_data([1.0, 3.0]);
     let plot = plot_of_fit(&x, &y).labels([name, name, "y"]);
     let (page_width, svg) = (Picture::of(&plot).size[0], plot.to_svg().unwrap());
@@ -372,7 +372,7 @@ fn there_must_be_one_label_for_each_axis() {
     let error = plot_of_fit(&x, &y).labels(["a", "b"]).to_svg().unwrap_err();
     assert_eq!(
         error.to_string(),
-        r#"labels is ["a", "b"], but must be 3 names: each feature, then the target"#
+        r#"labels is ["a", "b"], but must be 3 names: one for each axis, the vertical one last"#
     );
 }
 

@@ -35,8 +35,8 @@ use crate::solve::solve;
 /// # Ok::<(), ndarray_ols::Error>(())
 /// ```
 pub struct Diagnostics<'a> {
-    pub(super) fit: &'a Fit,
-    pub(super) design: Design<'a>,
+    pub(crate) fit: &'a Fit,
+    pub(crate) design: Design<'a>,
     residuals: Vec<f64>,
     /// The residuals times the root weights, in the frame's units.
     pub(super) weighted: Vec<f64>,

@@ -29,6 +29,14 @@ pub(super) fn t_critical(level: f64, df: usize) -> Result<f64> {
     Ok(critical.unwrap_or(f64::NAN))
 }
 
+/// The `z` with `P(Z < z) = probability`.
+#[cfg(feature = "plot")]
+pub(crate) fn normal_quantile(probability: f64) -> f64 {
+    cdflib::Normal::standard()
+        .inverse_cdf(probability)
+        .unwrap_or(f64::NAN)
+}
+
 pub(super) fn f_tail(statistic: f64, df: usize, df_resid: usize) -> f64 {
     FisherSnedecor::try_new(df as f64, df_resid as f64)
         .map_or(f64::NAN, |distribution| distribution.ccdf(statistic))
@@ -88,6 +96,19 @@ mod tests {
             (extreme, BILLION, 8.041400091104393),
         ] {
             assert_close(t_critical(level, df).unwrap(), want);
+        }
+    }
+
+    #[test]
+    #[cfg(feature = "plot")]
+    fn normal_quantiles() {
+        for (probability, want) in [
+            (5e-10, -6.1094102048693975),
+            (0.025, -1.9599639845400543),
+            (0.75, 0.6744897501960817),
+            (0.9999995, 4.891638475714779),
+        ] {
+            assert_close(normal_quantile(probability), want);
         }
     }
 

@@ -10,6 +10,8 @@ mod table;
 mod whitening;
 
 pub use diagnostics::Diagnostics;
+#[cfg(feature = "plot")]
+pub(crate) use distributions::normal_quantile;
 pub use hypothesis::Test;
 pub use intervals::Intervals;
 pub use robust::Covariance;
@@ -24,7 +26,7 @@ impl Fit {
     }
 
     /// The number of coefficients that the data determine.
-    fn parameters(&self) -> usize {
+    pub(crate) fn parameters(&self) -> usize {
         self.frame().rows - self.df_resid()
     }
 
@@ -44,7 +46,7 @@ impl Fit {
     }
 
     /// Whether the residuals are nothing but rounding.
-    fn is_perfect(&self) -> bool {
+    pub(crate) fn is_perfect(&self) -> bool {
         self.df_resid() == 0 || self.estimate().rss.sqrt() <= self.target_noise()
     }
 

@@ -97,6 +97,12 @@ impl Axis {
         start * (1.0 - fraction) + end * fraction
     }
 
+    /// How far along the axis `value` is: the inverse of [`at`](Self::at).
+    pub fn fraction(&self, value: f64) -> f64 {
+        let [start, end] = self.ends();
+        half_difference(value, start) / half_difference(end, start)
+    }
+
     /// The number of characters in the longest tick label.
     pub fn longest_label(&self) -> usize {
         let lengths = self.ticks().map(|tick| self.label(tick).len());
@@ -136,9 +142,7 @@ impl Ranged for Axis {
     type ValueType = f64;
 
     fn map(&self, &value: &f64, (first_pixel, last_pixel): (i32, i32)) -> i32 {
-        let [start, end] = self.ends();
-        let fraction = half_difference(value, start) / half_difference(end, start);
-        first_pixel + (fraction * f64::from(last_pixel - first_pixel)).round() as i32
+        first_pixel + (self.fraction(value) * f64::from(last_pixel - first_pixel)).round() as i32
     }
 
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {

@@ -1,5 +1,18 @@
 //! Pictures of a fit, as SVG. They need no fonts or other system libraries.
 //!
+//! | To see | Call |
+//! |---|---|
+//! | the line or plane through the data | [`Plot::fit`] |
+//! | the line with confidence and prediction bands | [`Plot::fit_with_bands`] |
+//! | predicted against actual, for any number of features | [`Plot::predicted`] |
+//! | a missing term | [`Plot::residuals_vs_fitted`] |
+//! | errors that are not normal | [`Plot::normal_qq`] |
+//! | a variance that changes | [`Plot::scale_location`] |
+//! | rows that sway the fit | [`Plot::residuals_vs_leverage`] |
+//!
+//! Beyond 2000 points, those within a cell of 4 by 4 pixels share one dot, which is darker the more
+//! they are. So a file stays within a few hundred kilobytes, and still shows every outlier.
+//!
 //! ```
 //! use ndarray_ols::{LinearRegression, ndarray::array, plot::Plot};
 //!
@@ -16,24 +29,28 @@
 //! ```
 
 mod axis;
-mod line;
+mod diagnostic;
+mod fitted;
+mod legend;
+mod lowess;
+mod marks;
 mod page;
 mod plane;
+mod scatter;
+mod text;
 
 use std::fs;
 use std::path::Path;
 
-use ndarray::{ArrayRef, ArrayRef1};
-
-use crate::{Error, FeatureDim, Float, LinearRegression, Quantity, Result};
-use line::LineChart;
-use page::Legend;
+use crate::{Error, Quantity, Result};
+use legend::Legend;
 use plane::PlaneChart;
+use scatter::Scatter;
 
 /// A chart with its title and axis labels, ready to be written as SVG.
 ///
 /// Titles and labels are shown as text, whatever they contain: markup is escaped, and control
-/// characters, which SVG cannot hold, become spaces.
+/// characters, which SVG cannot hold, become spaces. Text too long for the page loses its middle.
 #[derive(Clone, Debug)]
 #[must_use = "a plot is drawn only by `to_svg` or `save`"]
 pub struct Plot {
@@ -45,72 +62,28 @@ pub struct Plot {
 
 #[derive(Clone, Debug)]
 enum Chart {
-    Line(LineChart),
+    Scatter(Scatter),
     Plane(PlaneChart),
 }
 
 impl Plot {
-    /// Plots the rows `x`, `y` with the model's line (one feature) or, in 3-D, its plane (two).
-    ///
-    /// The legend gives the equation and its R² on these rows, which need not be the ones that
-    /// the model was fitted on.
-    ///
-    /// # Errors
-    ///
-    /// - [`Error::InvalidParameter`] unless the model has one or two features.
-    /// - Those of [`LinearRegression::score`]: shapes that differ, no rows, NaN or infinity.
-    /// - [`Error::Overflow`] if the line or plane leaves the range of `f64` within the plot.
-    pub fn fit<F: Float, D: FeatureDim>(
-        model: &LinearRegression<F>,
-        x: &ArrayRef<F, D>,
-        y: &ArrayRef1<F>,
-    ) -> Result<Self> {
-        // Scoring comes first because it checks the rows.
-        let r_squared = model.score(x, y)?;
-        let features: Vec<f64> = x.iter().map(|&value| value.into()).collect();
-        let targets = y.iter().map(|&value| value.into());
-        let slopes = model.coef().mapv(Into::into).to_vec();
-        let intercept = model.intercept().into();
-
-        let chart = match slopes[..] {
-            [slope] => {
-                let points = features.iter().zip(targets).map(|(&x, y)| (x, y));
-                Chart::Line(LineChart::new(points.collect(), slope, intercept)?)
-            }
-            [first, second] => {
-                let rows = features.chunks_exact(2).zip(targets);
-                let points = rows.map(|(x, y)| [x[0], x[1], y]);
-                Chart::Plane(PlaneChart::new(
-                    points.collect(),
-                    [first, second],
-                    intercept,
-                )?)
-            }
-            _ => {
-                let name = "the number of features";
-                return Err(Error::invalid(name, slopes.len(), "1 or 2 for a plot"));
-            }
-        };
-        let legend = Legend {
-            points: format!("data (n = {})", y.len()),
-            fit: format!("{model:.5}, R² = {r_squared:.3}"),
-        };
-        Ok(Self {
+    fn new(chart: Chart, legend: Legend) -> Self {
+        Self {
             chart,
             legend,
             title: String::new(),
-            labels: default_labels(model),
-        })
+            labels: Vec::new(),
+        }
     }
 
-    /// Sets the title. There is none by default.
+    /// Sets the title. Only the diagnostic plots have one by default.
     pub fn title(mut self, title: impl Into<String>) -> Self {
         self.title = title.into();
         self
     }
 
-    /// Names the axes: each feature in order, then the target. By default they have the names
-    /// that the equation uses.
+    /// Names the axes: the horizontal one (in 3-D, each feature in order), then the vertical one.
+    /// By default a feature has the name that the equation uses.
     pub fn labels(mut self, labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.labels = labels.into_iter().map(Into::into).collect();
         self
@@ -124,7 +97,7 @@ impl Plot {
     pub fn to_svg(&self) -> Result<String> {
         let (title, legend) = (&self.title, &self.legend);
         Ok(match &self.chart {
-            Chart::Line(chart) => {
+            Chart::Scatter(chart) => {
                 let labels = self.axis_labels()?;
                 page::render(title, legend, |area| chart.draw(area, labels))
             }
@@ -151,26 +124,17 @@ impl Plot {
     fn axis_labels<const AXES: usize>(&self) -> Result<&[String; AXES]> {
         let labels = self.labels.as_slice();
         labels.try_into().map_err(|_| {
-            let requirement = format!("{AXES} names: each feature, then the target");
+            let requirement = format!("{AXES} names: one for each axis, the vertical one last");
             Error::invalid("labels", labels, requirement)
         })
     }
 }
 
-/// Refuses heights of a line or plane that overflowed: no axis can hold them.
-fn check_heights(heights: &[f64]) -> Result<()> {
-    if heights.iter().all(|height| height.is_finite()) {
+/// Refuses heights of a curve or plane that overflowed: no axis can hold them.
+fn check_heights(heights: impl IntoIterator<Item = f64>) -> Result<()> {
+    if heights.into_iter().all(f64::is_finite) {
         return Ok(());
     }
     let quantity = Quantity::PlottedFit;
     Err(Error::Overflow { quantity })
-}
-
-/// The features by the names that they have in the equation, then the target.
-fn default_labels<F: Float>(model: &LinearRegression<F>) -> Vec<String> {
-    let mut labels: Vec<String> = (0..model.n_features())
-        .map(|j| model.fit.feature_name(j))
-        .collect();
-    labels.push("y".to_owned());
-    labels
 }

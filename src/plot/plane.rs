@@ -5,8 +5,9 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axis::Axis;
-use super::check_heights;
-use super::page::{self, Area, Drawn, FIT_COLOUR, GRID_COLOUR, INK, LABEL_FONT, TICK_FONT};
+use super::page::{Area, Drawn, FIT_COLOUR, GRID_COLOUR, INK};
+use super::text::{self, LABEL_FONT, TICK_FONT};
+use super::{check_heights, marks};
 use crate::Result;
 
 // The view, in radians, and the box in pixels: along the first feature, upwards, along the second.
@@ -60,7 +61,7 @@ impl PlaneChart {
             .ends()
             .map(|x0| second.ends().map(|x1| plane.height(x0, x1)));
         let corners = corners.as_flattened();
-        check_heights(corners)?;
+        check_heights(corners.iter().copied())?;
         let target = Axis::covering(points.iter().map(|p| p[2]).chain(corners.iter().copied()));
         Ok(Self {
             points,
@@ -92,10 +93,12 @@ impl PlaneChart {
             .z_formatter(&no_label)
             .draw()?;
 
-        let markers = |above: bool| {
-            (self.points.iter())
-                .filter(move |&&[x0, x1, y]| (y >= self.plane.height(x0, x1)) == above)
-                .map(|&[x0, x1, y]| page::point_marker((x0, y, x1), self.points.len()))
+        let (frame, count) = (chart.plotting_area(), self.points.len());
+        let draw_points = |above: bool| {
+            let pixels = (self.points.iter())
+                .filter(|&&[x0, x1, y]| (y >= self.plane.height(x0, x1)) == above)
+                .map(|&[x0, x1, y]| frame.map_coordinate(&(x0, y, x1)));
+            marks::draw(area, pixels, count)
         };
         let on_plane = |along_first: f64, along_second: f64| {
             let (x0, x1) = (first.at(along_first), second.at(along_second));
@@ -109,10 +112,18 @@ impl PlaneChart {
                 [on_plane(0.0, at), on_plane(1.0, at)],
             ]
         });
-        chart.draw_series(markers(false))?;
-        chart.draw_series([Polygon::new(outline, FIT_COLOUR.mix(PLANE_OPACITY))])?;
-        chart.draw_series(mesh.map(|ends| PathElement::new(ends, FIT_COLOUR.mix(0.6))))?;
-        chart.draw_series(markers(true))?;
+        let draw_mesh = || {
+            let mut lines = mesh.clone();
+            lines.try_for_each(|ends| frame.draw(&PathElement::new(ends, FIT_COLOUR.mix(0.6))))
+        };
+        draw_points(false)?;
+        frame.draw(&Polygon::new(outline, FIT_COLOUR.mix(PLANE_OPACITY)))?;
+        draw_mesh()?;
+        draw_points(true)?;
+        if marks::are_merged(count) {
+            // So many points would hide the plane.
+            draw_mesh()?;
+        }
         self.label_axes(&chart, labels)
     }
 
@@ -124,11 +135,11 @@ impl PlaneChart {
         let floor = target.ends()[0];
         let write = |text: &str, at, offset: (i32, i32), font: TextStyle, side| {
             let style = font.pos(Pos::new(side, VPos::Center));
-            let text = Text::new(page::printable(text), offset, style);
+            let text = Text::new(text.to_owned(), offset, style);
             chart.plotting_area().draw(&(EmptyElement::at(at) + text))
         };
 
-        let small = || page::font(TICK_FONT);
+        let small = || text::font(TICK_FONT);
         for tick in first.ticks() {
             write(
                 &first.label(tick),
@@ -159,22 +170,22 @@ impl PlaneChart {
 
         // A name runs outwards from the middle of its edge, and shrinks to stay on the page.
         let across = chart.plotting_area().get_pixel_range().0;
-        let large = |name, room| page::font_to_fit(LABEL_FONT, name, room);
+        let large = |axis: usize, room| text::shrink_to_fit(LABEL_FONT, &names[axis], room);
         let below = (0, NAME_DROP);
         let at = (first.at(0.5), floor, front);
         let room = across.end - chart.plotting_area().map_coordinate(&at).0;
-        write(&names[0], at, below, large(&names[0], room), HPos::Left)?;
+        let (name, font) = large(0, room);
+        write(&name, at, below, font, HPos::Left)?;
         let at = (left, floor, second.at(0.5));
         let room = chart.plotting_area().map_coordinate(&at).0 - across.start;
-        write(&names[1], at, below, large(&names[1], room), HPos::Right)?;
+        let (name, font) = large(1, room);
+        write(&name, at, below, font, HPos::Right)?;
 
-        let upright = large(&names[2], BOX_SIZE.1).transform(FontTransform::Rotate270);
-        let beside = (
-            NAME_GAP + page::text_width(TICK_FONT, target.longest_label()),
-            0,
-        );
+        let (name, font) = large(2, BOX_SIZE.1);
+        let upright = font.transform(FontTransform::Rotate270);
+        let beside = (NAME_GAP + text::width(TICK_FONT, target.longest_label()), 0);
         write(
-            &names[2],
+            &name,
             (right, target.at(0.5), front),
             beside,
             upright,

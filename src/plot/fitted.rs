@@ -1,0 +1,180 @@
+//! The plots of a model against rows of data.
+
+use ndarray::{Array1, ArrayRef, ArrayRef1};
+use plotters::style::Color;
+
+use super::axis::Axis;
+use super::legend::{Legend, Symbol};
+use super::page::{self, FIT_COLOUR, INK};
+use super::plane::PlaneChart;
+use super::scatter::{Point, Scatter};
+use super::{Chart, Plot, check_heights, text};
+use crate::{Error, FeatureDim, Float, Intervals, LinearRegression, Result};
+
+/// Two names of this many characters leave room in the legend for the numbers of an equation.
+const LONGEST_NAME: usize = 24;
+/// The straight pieces in the edge of a band.
+const BAND_PIECES: u8 = 40;
+const CONFIDENCE_OPACITY: f64 = 0.3;
+const PREDICTION_OPACITY: f64 = 0.09;
+
+impl Plot {
+    /// Plots the rows `x`, `y` with the model's line (one feature) or, in 3-D, its plane (two).
+    ///
+    /// The legend gives the equation and its R² on these rows, which need not be the ones that
+    /// the model was fitted on.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::InvalidParameter`] unless the model has one or two features.
+    /// - Those of [`LinearRegression::score`]: shapes that differ, no rows, NaN or infinity.
+    /// - [`Error::Overflow`] if the line or plane leaves the range of `f64` within the plot.
+    pub fn fit<F: Float, D: FeatureDim>(
+        model: &LinearRegression<F>,
+        x: &ArrayRef<F, D>,
+        y: &ArrayRef1<F>,
+    ) -> Result<Self> {
+        let legend = equation_legend(model, x, y)?;
+        let chart = match model.coef().mapv(Into::into).to_vec()[..] {
+            [_] => Chart::Scatter(line_chart(model, pairs(x, y))?),
+            [first, second] => {
+                let features: Vec<f64> = x.iter().map(|&value| value.into()).collect();
+                let rows = features.chunks_exact(2).zip(y);
+                let points = rows.map(|(x, &y)| [x[0], x[1], y.into()]).collect();
+                let intercept = model.intercept().into();
+                Chart::Plane(PlaneChart::new(points, [first, second], intercept)?)
+            }
+            _ => return Err(wrong_features(model, "1 or 2 for a plot")),
+        };
+        Ok(Self::new(chart, legend).labels(default_labels(model)))
+    }
+
+    /// The line plot of [`fit`](Self::fit), with bands at a `level` such as 0.95: the confidence
+    /// band for the mean of `y`, and the prediction band for a new observation of weight 1.
+    ///
+    /// # Errors
+    ///
+    /// - Those of [`fit`](Self::fit) and of [`LinearRegression::confidence_intervals`].
+    /// - [`Error::InvalidParameter`] unless the model has one feature.
+    /// - [`Error::NoInference`] if the feature was constant, or no degree of freedom is left.
+    pub fn fit_with_bands<F: Float, D: FeatureDim>(
+        model: &LinearRegression<F>,
+        x: &ArrayRef<F, D>,
+        y: &ArrayRef1<F>,
+        level: f64,
+    ) -> Result<Self> {
+        let mut legend = equation_legend(model, x, y)?;
+        if model.n_features() != 1 {
+            return Err(wrong_features(model, "1 for a plot with bands"));
+        }
+        let mut chart = line_chart(model, pairs(x, y))?;
+        let across = |step| chart.x_axis.at(f64::from(step) / f64::from(BAND_PIECES));
+        let grid: Array1<f64> = (0..=BAND_PIECES).map(across).collect();
+        // In `f32`, a narrow range has too few numbers for a smooth edge.
+        let precise = LinearRegression::<f64>::from_fit(model.fit.clone());
+        let confidence = outline(&grid, &precise.confidence_intervals(&grid, level)?)?;
+        let prediction = outline(&grid, &precise.prediction_intervals(&grid, level)?)?;
+        chart.y_axis = Axis::covering(chart.points.iter().chain(&prediction).map(|at| at.1));
+
+        // Narrowing drops the rounding error of the product: 0.57 is 57%, not 56.99999999999999%.
+        let percent = (100.0 * level) as f32;
+        for (name, outline, colour) in [
+            ("prediction", prediction, INK.mix(PREDICTION_OPACITY)),
+            ("confidence", confidence, FIT_COLOUR.mix(CONFIDENCE_OPACITY)),
+        ] {
+            chart.bands.push((outline, colour.filled()));
+            legend.add(
+                Symbol::Band(colour.filled()),
+                format!("{percent}% {name} band"),
+            );
+        }
+        Ok(Self::new(Chart::Scatter(chart), legend).labels(default_labels(model)))
+    }
+
+    /// Plots the predictions for `x` against the actual `y`, for any number of features.
+    ///
+    /// Both axes have the same range, and exact predictions lie on the diagonal.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`LinearRegression::score`].
+    pub fn predicted<F: Float, D: FeatureDim>(
+        model: &LinearRegression<F>,
+        x: &ArrayRef<F, D>,
+        y: &ArrayRef1<F>,
+    ) -> Result<Self> {
+        let legend = scored_legend("predicted = actual", model, x, y)?;
+        let points = pairs(y, &model.predict(x)?);
+        let axis = Axis::covering(points.iter().flat_map(|&(x, y)| [x, y]));
+        let mut chart = Scatter::new(points, axis, axis);
+        let diagonal = axis.ends().map(|end| (end, end));
+        chart.curves.push((diagonal.into(), page::fit_stroke()));
+        Ok(Self::new(Chart::Scatter(chart), legend).labels(["actual", "predicted"]))
+    }
+}
+
+fn pairs<F: Float, D: FeatureDim>(x: &ArrayRef<F, D>, y: &ArrayRef1<F>) -> Vec<Point> {
+    x.iter()
+        .zip(y)
+        .map(|(&x, &y)| (x.into(), y.into()))
+        .collect()
+}
+
+fn line_chart<F: Float>(model: &LinearRegression<F>, points: Vec<Point>) -> Result<Scatter> {
+    let (slope, intercept): (f64, f64) = (model.coef()[0].into(), model.intercept().into());
+    let x_axis = Axis::covering(points.iter().map(|&(x, _)| x));
+    let line = x_axis.ends().map(|x| (x, slope.mul_add(x, intercept)));
+    check_heights(line.map(|(_, y)| y))?;
+    let y_axis = Axis::covering(points.iter().chain(&line).map(|&(_, y)| y));
+    let mut chart = Scatter::new(points, x_axis, y_axis);
+    chart.curves.push((line.into(), page::fit_stroke()));
+    Ok(chart)
+}
+
+/// The way around a band: along its lower edge, and back along the upper.
+fn outline(grid: &ArrayRef1<f64>, intervals: &Intervals) -> Result<Vec<Point>> {
+    if intervals.std_errors.iter().any(|error| error.is_nan()) {
+        let reason = "bands need a feature that varies, and more rows than coefficients";
+        return Err(Error::NoInference { reason });
+    }
+    let mut outline = pairs(grid, &intervals.lower);
+    outline.extend(pairs(grid, &intervals.upper).iter().rev());
+    check_heights(outline.iter().map(|&(_, y)| y))?;
+    Ok(outline)
+}
+
+fn equation_legend<F: Float, D: FeatureDim>(
+    model: &LinearRegression<F>,
+    x: &ArrayRef<F, D>,
+    y: &ArrayRef1<F>,
+) -> Result<Legend> {
+    let mut brief = model.clone();
+    if let Some(names) = model.get_params().get_feature_names() {
+        let names = names.iter().map(|name| text::shorten(name, LONGEST_NAME));
+        brief.fit.params = brief.fit.params.feature_names(names);
+    }
+    scored_legend(&format!("{brief:.5}"), model, x, y)
+}
+
+/// Every plot starts with this, because scoring checks the rows.
+fn scored_legend<F: Float, D: FeatureDim>(
+    line_name: &str,
+    model: &LinearRegression<F>,
+    x: &ArrayRef<F, D>,
+    y: &ArrayRef1<F>,
+) -> Result<Legend> {
+    let text = format!("{line_name}, R² = {:.3}", model.score(x, y)?);
+    let mut legend = Legend::of_points(y.len());
+    legend.add(Symbol::Curve(page::fit_stroke()), text);
+    Ok(legend)
+}
+
+fn wrong_features<F: Float>(model: &LinearRegression<F>, requirement: &'static str) -> Error {
+    Error::invalid("the number of features", model.n_features(), requirement)
+}
+
+/// The features by the names that they have in the equation, then the target.
+fn default_labels<F: Float>(model: &LinearRegression<F>) -> impl Iterator<Item = String> {
+    let features = (0..model.n_features()).map(|j| model.fit.feature_name(j));
+    features.chain(["y".to_owned()])
+}
