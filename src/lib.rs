@@ -13,9 +13,9 @@
 //! [`LinearRegression`] is the fitted model, and [`Params`] its builder. Arrays may be owned or
 //! views, of `f64` or `f32`, with any strides. Bad input gives an [`Error`] that names the cause.
 
-#[cfg(not(feature = "lapack"))]
+#[cfg(not(any(feature = "lapack", feature = "faer")))]
 compile_error!(
-    "ndarray-ols needs factorisations: enable the feature `link-system` (the default) or `lapack`"
+    "ndarray-ols needs factorisations: enable the feature `link-system` (the default), `lapack` or `faer`"
 );
 
 #[doc = include_str!("cookbook.md")]
@@ -28,6 +28,7 @@ mod fit;
 mod float;
 mod inference;
 mod kernel;
+#[cfg_attr(not(feature = "lapack"), path = "faer.rs")]
 mod lapack;
 mod matrix;
 mod memory;
@@ -68,3 +69,7 @@ struct Readme;
 #[cfg(all(doctest, feature = "serde"))]
 #[doc = include_str!("../docs/saving.md")]
 struct Saving;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/inference.md")]
+struct InferencePage;
