@@ -1,35 +1,42 @@
 # The folder of reference data for `make test-reference`; it is not part of the repository.
 OLS_REFERENCE_DIR ?= ../shared
 
+ON_LAPACK := --features plot,serde
+ON_FAER := $(ON_LAPACK) --no-default-features --features faer
 EXAMPLES := one_feature boston two_features course_grade
 PEERS := --manifest-path benches/peers/Cargo.toml
 PYTHON_TOOLS := target/python-tools
 APT_GET := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq
 
-.PHONY: demo test test-reference lint lint-rust lint-python bench-peers lapack
+.PHONY: demo test test-faer test-reference lint lint-rust lint-python bench-peers lapack
 
 demo: lapack
-	cargo build --all-features --examples
+	cargo build $(ON_LAPACK) --examples
 	@for example in $(EXAMPLES); do \
 		printf '\n== %s\n' $$example; \
-		cargo run --quiet --all-features --example $$example || exit; \
+		cargo run --quiet $(ON_LAPACK) --example $$example || exit; \
 	done
 	@printf '\nThe plots are in %s\n' "$(CURDIR)/target/plots"
 
 test: lapack
-	cargo test --all-features
+	cargo test $(ON_LAPACK)
+
+test-faer:
+	cargo test $(ON_FAER)
 
 test-reference: lapack
-	OLS_REFERENCE_DIR="$(OLS_REFERENCE_DIR)" cargo test --all-features --test 'reference*' -- --ignored
+	OLS_REFERENCE_DIR="$(OLS_REFERENCE_DIR)" cargo test $(ON_LAPACK) --test reference -- --ignored
+	OLS_REFERENCE_DIR="$(OLS_REFERENCE_DIR)" cargo test $(ON_FAER) --test reference -- --ignored
 
 lint: lint-rust lint-python
 
 lint-rust: lapack
 	cargo fmt --check
 	cargo fmt --check $(PEERS)
-	cargo clippy --all-features --all-targets -- -D warnings
+	cargo clippy $(ON_LAPACK) --all-targets -- -D warnings
+	cargo clippy $(ON_FAER) --all-targets -- -D warnings
 	cargo clippy --all-targets $(PEERS) -- -D warnings
-	RUSTDOCFLAGS="-D warnings" cargo doc --all-features --no-deps
+	RUSTDOCFLAGS="-D warnings" cargo doc $(ON_LAPACK) --no-deps
 
 lint-python: $(PYTHON_TOOLS)/installed
 	$(PYTHON_TOOLS)/bin/ruff check --no-cache benches/peers
