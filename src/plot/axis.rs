@@ -7,6 +7,8 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
+use super::text::{self, TICK_FONT};
+
 /// The share of the data's range left free at each end, so that no point sits on the frame.
 const PADDING: f64 = 0.05;
 /// Half the narrowest range, relative to its centre: below it, ticks would round to each other.
@@ -15,6 +17,8 @@ const MIN_RELATIVE_RADIUS: f64 = 1e-13;
 const MIN_RADIUS: f64 = 1e-300;
 /// Labels of up to this many characters fit side by side at the closest spacing of ticks.
 const SHORT_LABEL: usize = 8;
+/// The fewest pixels that keep two labels from reading as one.
+const LABEL_GAP: i32 = 6;
 /// The most intervals between ticks, with short labels and with long ones.
 const MAX_INTERVALS: f64 = 8.0;
 const MAX_INTERVALS_WITH_LONG_LABELS: f64 = 5.0;
@@ -52,10 +56,10 @@ impl Axis {
         let high = (centre + radius).min(f64::MAX);
 
         let axis = Self::with_intervals(low, high, MAX_INTERVALS);
-        if axis.longest_label() <= SHORT_LABEL {
-            axis
-        } else {
+        if axis.has_long_labels() {
             Self::with_intervals(low, high, MAX_INTERVALS_WITH_LONG_LABELS)
+        } else {
+            axis
         }
     }
 
@@ -103,10 +107,26 @@ impl Axis {
         half_difference(value, start) / half_difference(end, start)
     }
 
-    /// The number of characters in the longest tick label.
-    pub fn longest_label(&self) -> usize {
-        let lengths = self.ticks().map(|tick| self.label(tick).len());
-        lengths.max().unwrap_or(0)
+    pub fn has_long_labels(&self) -> bool {
+        self.ticks()
+            .any(|tick| self.label(tick).len() > SHORT_LABEL)
+    }
+
+    /// The pixels that the widest tick label takes.
+    pub fn label_width(&self) -> i32 {
+        let width = |tick| text::width(TICK_FONT, &self.label(tick));
+        self.ticks().map(width).max().unwrap_or(0)
+    }
+
+    /// The label of `tick` among others side by side in `pixels`: if they would touch, every
+    /// second one is empty.
+    pub fn label_in_row(&self, tick: f64, pixels: u32) -> String {
+        let spacing = f64::from(pixels) * (self.step / 2.0) / half_difference(self.high, self.low);
+        let is_crowded = spacing < f64::from(self.label_width() + LABEL_GAP);
+        if is_crowded && self.ticks().skip(1).step_by(2).any(|odd| odd == tick) {
+            return String::new();
+        }
+        self.label(tick)
     }
 
     pub fn ticks(&self) -> impl Iterator<Item = f64> {

@@ -7,7 +7,7 @@ use super::legend::{Legend, Symbol};
 use super::lowess::{lowess, quantile};
 use super::page::{self, INK};
 use super::scatter::{Point, Scatter};
-use super::{Chart, Plot, check_heights};
+use super::{Chart, Plot, check_heights, marks};
 use crate::inference::normal_quantile;
 use crate::{Diagnostics, Result};
 
@@ -18,6 +18,8 @@ const COOK_LEVELS: [f64; 2] = [0.5, 1.0];
 const CONTOUR_COLOUR: RGBColor = RGBColor(0, 158, 115);
 /// The straight pieces in a contour.
 const CONTOUR_PIECES: u8 = 100;
+/// The share of the vertical axis between a contour and its name, which it must not cross.
+const CONTOUR_NAME_GAP: f64 = 0.025;
 /// Points within this share of the horizontal axis are a column, with no trend to smooth.
 const MIN_TREND_WIDTH: f64 = 0.01;
 /// Up to this many rows, R's `ppoints` takes Blom's plotting positions.
@@ -26,7 +28,7 @@ const SMALL_SAMPLE: usize = 10;
 const FITTED: &str = "fitted values";
 const STANDARDIZED: &str = "standardized residuals";
 
-/// The diagnostic plots, as R's `plot(lm(...))` draws them.
+/// The diagnostic plots, as R 4.6's `plot(lm(...))` draws them.
 ///
 /// Each labels its three most extreme rows with their indices, which count from 0. Rows of weight
 /// zero are left out. So are rows without a standardized residual, where that is plotted: those of
@@ -39,7 +41,7 @@ impl Plot {
     ///
     /// [`Error::Overflow`](crate::Error::Overflow) if a point or the smoother exceeds `f64`.
     pub fn residuals_vs_fitted(diagnostics: &Diagnostics<'_>) -> Result<Self> {
-        let (fitted, residuals) = (diagnostics.fitted(), diagnostics.residuals());
+        let (fitted, residuals) = (predictions(diagnostics)?, diagnostics.residuals());
         let is_perfect = diagnostics.fit.is_perfect();
         let point = |row: usize| (fitted[row], if is_perfect { 0.0 } else { residuals[row] });
         let mut panel = Panel::new(diagnostics, point, None)?;
@@ -87,7 +89,10 @@ impl Plot {
     ///
     /// Those of [`residuals_vs_fitted`](Self::residuals_vs_fitted).
     pub fn scale_location(diagnostics: &Diagnostics<'_>) -> Result<Self> {
-        let (fitted, residuals) = (diagnostics.fitted(), diagnostics.standardized_residuals());
+        let (fitted, residuals) = (
+            predictions(diagnostics)?,
+            diagnostics.standardized_residuals(),
+        );
         let point = |row: usize| (fitted[row], residuals[row].abs().sqrt());
         let mut panel = Panel::new(diagnostics, point, None)?;
         panel.add_smoother()?;
@@ -110,11 +115,15 @@ impl Plot {
             Some(0.0),
         )?;
         panel.add_zero_line();
-        panel.add_smoother()?;
         panel.label_largest(|row| distances[row]);
         panel.add_cook_contours(diagnostics.fit.parameters());
         Ok(panel.into_plot("Residuals vs leverage", ["leverage", STANDARDIZED]))
     }
+}
+
+/// Unlike `y` less the residuals, these tie for equal rows, so rounding cannot pass for a trend.
+fn predictions(Diagnostics { fit, design, .. }: &Diagnostics<'_>) -> Result<Vec<f64>> {
+    fit.predictor.predict(*design.x(), design.engine)
 }
 
 /// A diagnostic plot in the making.
@@ -223,8 +232,10 @@ impl Panel {
                     (h, sign * (level * parameters as f64 * (1.0 - h) / h).sqrt())
                 };
                 let contour: Vec<Point> = (1..=CONTOUR_PIECES).map(on_contour).collect();
-                if let Some(end) = self.chart.add_clipped(&contour, stroke) {
-                    self.chart.notes.push((end, format!("D = {level}")));
+                if let Some((x, y)) = self.chart.add_clipped(&contour, stroke) {
+                    let axis = self.chart.y_axis;
+                    let beside = axis.at(axis.fraction(y) - sign * CONTOUR_NAME_GAP);
+                    self.chart.notes.push(((x, beside), format!("D = {level}")));
                 }
             }
         }
@@ -234,14 +245,10 @@ impl Panel {
     }
 
     fn label_largest(&mut self, size_of_row: impl Fn(usize) -> f64) {
-        let mut largest: Vec<(f64, usize, Point)> = Vec::new();
-        for (&row, &point) in self.rows.iter().zip(&self.chart.points) {
-            let size = size_of_row(row);
-            let rank = largest.partition_point(|other| other.0 >= size);
-            largest.insert(rank, (size, row, point));
-            largest.truncate(LABELLED_ROWS);
-        }
-        let notes = largest.iter().map(|&(_, row, at)| (at, row.to_string()));
+        let points = self.rows.iter().zip(&self.chart.points);
+        let sized = points.map(|(&row, &at)| (size_of_row(row), (at, row)));
+        let largest = marks::largest(LABELLED_ROWS, sized);
+        let notes = largest.iter().map(|&(at, row)| (at, row.to_string()));
         self.chart.notes.extend(notes);
     }
 

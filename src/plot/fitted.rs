@@ -8,11 +8,11 @@ use super::legend::{Legend, Symbol};
 use super::page::{self, FIT_COLOUR, INK};
 use super::plane::PlaneChart;
 use super::scatter::{Point, Scatter};
-use super::{Chart, Plot, check_heights, text};
+use super::{Chart, Plot, check_heights, marks, text};
 use crate::{Error, FeatureDim, Float, Intervals, LinearRegression, Result};
 
-/// Two names of this many characters leave room in the legend for the numbers of an equation.
-const LONGEST_NAME: usize = 24;
+/// Two names of this many ems leave room in the legend for the numbers of an equation.
+const LONGEST_NAME: f64 = 15.0;
 /// The straight pieces in the edge of a band.
 const BAND_PIECES: u8 = 40;
 const CONFIDENCE_OPACITY: f64 = 0.3;
@@ -21,8 +21,8 @@ const PREDICTION_OPACITY: f64 = 0.09;
 impl Plot {
     /// Plots the rows `x`, `y` with the model's line (one feature) or, in 3-D, its plane (two).
     ///
-    /// The legend gives the equation and its R² on these rows, which need not be the ones that
-    /// the model was fitted on.
+    /// The legend gives the equation and its R², not weighted, on these rows, which need not be
+    /// the ones that the model was fitted on.
     ///
     /// # Errors
     ///
@@ -34,7 +34,7 @@ impl Plot {
         x: &ArrayRef<F, D>,
         y: &ArrayRef1<F>,
     ) -> Result<Self> {
-        let legend = equation_legend(model, x, y)?;
+        let mut legend = equation_legend(model, x, y)?;
         let chart = match model.coef().mapv(Into::into).to_vec()[..] {
             [_] => Chart::Scatter(line_chart(model, pairs(x, y))?),
             [first, second] => {
@@ -42,7 +42,9 @@ impl Plot {
                 let rows = features.chunks_exact(2).zip(y);
                 let points = rows.map(|(x, &y)| [x[0], x[1], y.into()]).collect();
                 let intercept = model.intercept().into();
-                Chart::Plane(PlaneChart::new(points, [first, second], intercept)?)
+                let chart = PlaneChart::new(points, [first, second], intercept)?;
+                chart.explain_pins(&mut legend);
+                Chart::Plane(chart)
             }
             _ => return Err(wrong_features(model, "1 or 2 for a plot")),
         };
@@ -78,15 +80,21 @@ impl Plot {
 
         // Narrowing drops the rounding error of the product: 0.57 is 57%, not 56.99999999999999%.
         let percent = (100.0 * level) as f32;
-        for (name, outline, colour) in [
-            ("prediction", prediction, INK.mix(PREDICTION_OPACITY)),
-            ("confidence", confidence, FIT_COLOUR.mix(CONFIDENCE_OPACITY)),
+        for (name, outline, colour, opacity) in [
+            ("prediction", prediction, INK, PREDICTION_OPACITY),
+            ("confidence", confidence, FIT_COLOUR, CONFIDENCE_OPACITY),
         ] {
-            chart.bands.push((outline, colour.filled()));
-            legend.add(
-                Symbol::Band(colour.filled()),
-                format!("{percent}% {name} band"),
-            );
+            if marks::are_merged(chart.points.len()) {
+                // So many points hide the band, so its edges go over them.
+                let stroke = colour.stroke_width(1);
+                let edges = outline.chunks(grid.len());
+                chart
+                    .curves
+                    .extend(edges.map(|edge| (edge.to_vec(), stroke)));
+            }
+            let fill = colour.mix(opacity).filled();
+            chart.bands.push((outline, fill));
+            legend.add(Symbol::Band(fill), format!("{percent}% {name} band"));
         }
         Ok(Self::new(Chart::Scatter(chart), legend).labels(default_labels(model)))
     }
@@ -163,7 +171,9 @@ fn scored_legend<F: Float, D: FeatureDim>(
     x: &ArrayRef<F, D>,
     y: &ArrayRef1<F>,
 ) -> Result<Legend> {
-    let text = format!("{line_name}, R² = {:.3}", model.score(x, y)?);
+    // A score of zero may round to either side of it.
+    let score = format!("{:.3}", model.score(x, y)?).replace("-0.000", "0.000");
+    let text = format!("{line_name}, R² = {score}");
     let mut legend = Legend::of_points(y.len());
     legend.add(Symbol::Curve(page::fit_stroke()), text);
     Ok(legend)

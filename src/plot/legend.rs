@@ -16,6 +16,7 @@ const GAP: i32 = 8;
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Symbol {
     Point,
+    Highlight,
     Curve(ShapeStyle),
     Band(ShapeStyle),
     /// A remark that stands for no mark.
@@ -45,13 +46,14 @@ impl Legend {
     /// Draws as many centred rows as the entries need at the top of `area`, and returns the rest.
     pub fn draw_above<'svg>(&self, area: &Area<'svg>) -> Drawn<Area<'svg>> {
         let room = area.dim_in_pixel().0 as i32;
-        let width = |(_, text): &(Symbol, String)| {
-            SYMBOL_WIDTH + 2 * GAP + text::width(TICK_FONT, text.chars().count())
-        };
+        let width =
+            |(_, text): &(Symbol, String)| SYMBOL_WIDTH + 2 * GAP + text::width(TICK_FONT, text);
         let (mut entries, mut top) = (self.entries.as_slice(), 0);
         while !entries.is_empty() {
             let total = |count: usize| entries[..count].iter().map(width).sum::<i32>();
-            let count = (1..=entries.len()).rfind(|&count| total(count) <= room);
+            // Entries that need two rows share them evenly.
+            let counts = (1..=entries.len().div_ceil(2)).chain([entries.len()]);
+            let count = counts.rev().find(|&count| total(count) <= room);
             let count = count.unwrap_or(1);
             let mut left = ((room - total(count)) / 2).max(0);
             for entry in &entries[..count] {
@@ -68,6 +70,7 @@ fn draw_entry(area: &Area, (symbol, text): &(Symbol, String), (left, y): (i32, i
     let right = left + SYMBOL_WIDTH;
     match *symbol {
         Symbol::Point => area.draw(&marks::marker((right - GAP / 2, y), 1))?,
+        Symbol::Highlight => marks::highlight(area, (right - GAP / 2, y))?,
         Symbol::Curve(style) => area.draw(&PathElement::new([(left, y), (right, y)], style))?,
         Symbol::Band(style) => {
             let corners = [(left, y - BAND_RADIUS), (right, y + BAND_RADIUS)];

@@ -2,7 +2,7 @@
 
 use plotters::prelude::*;
 
-use super::page::{Area, Drawn, POINT_COLOUR};
+use super::page::{Area, Drawn, INK, POINT_COLOUR};
 
 type Pixel = (i32, i32);
 
@@ -13,7 +13,7 @@ const MANY_POINTS: usize = 2000;
 /// The side of a cell, in pixels. Dots are wider, so that those of full cells leave no gaps.
 const CELL: usize = 4;
 /// The diameter of a cell's dot. No line is this wide, which is how [`finish`] knows the dots.
-const DOT_WIDTH: u32 = 6;
+const DOT_WIDTH: u32 = 7;
 /// From the cells with one point, which must stay easy to see, to the fullest.
 const SHADES: [RGBColor; 6] = [
     RGBColor(108, 172, 214),
@@ -23,6 +23,9 @@ const SHADES: [RGBColor; 6] = [
     RGBColor(6, 78, 132),
     RGBColor(4, 54, 100),
 ];
+/// Yellow with a dark rim shows against the darkest shade and against the page.
+const HIGHLIGHT_COLOUR: RGBColor = RGBColor(240, 228, 66);
+const HIGHLIGHT_RADIUS: i32 = 4;
 
 pub(super) fn are_merged(count: usize) -> bool {
     count > MANY_POINTS
@@ -38,10 +41,43 @@ pub(super) fn marker(centre: Pixel, count: usize) -> Circle<Pixel, i32> {
     Circle::new(centre, radius, POINT_COLOUR.mix(opacity).filled())
 }
 
+/// Marks a pixel of `area` so that it stands out from any cloud of points.
+pub(super) fn highlight(area: &Area, centre: Pixel) -> Drawn {
+    area.draw(&Circle::new(
+        centre,
+        HIGHLIGHT_RADIUS,
+        HIGHLIGHT_COLOUR.filled(),
+    ))?;
+    area.draw(&Circle::new(centre, HIGHLIGHT_RADIUS, INK))
+}
+
+/// Highlights the pixel `point` of the page, with a stem down or up to `foot`.
+pub(super) fn pin(area: &Area, point: Pixel, foot: Pixel) -> Drawn {
+    let ends = [point, foot].map(|pixel| within(area, pixel));
+    area.draw(&PathElement::new(ends, HIGHLIGHT_COLOUR.stroke_width(3)))?;
+    area.draw(&PathElement::new(ends, INK))?;
+    highlight(area, ends[0])
+}
+
+/// The `count` items of the largest sizes, the largest first. Of equal ones, the earlier wins.
+pub(super) fn largest<T>(count: usize, items: impl Iterator<Item = (f64, T)>) -> Vec<T> {
+    let mut largest: Vec<(f64, T)> = Vec::new();
+    for item in items {
+        largest.insert(largest.partition_point(|other| other.0 >= item.0), item);
+        largest.truncate(count);
+    }
+    largest.into_iter().map(|(_, item)| item).collect()
+}
+
+fn within(area: &Area, (x, y): Pixel) -> Pixel {
+    let (left, top) = area.get_base_pixel();
+    (x - left, y - top)
+}
+
 /// Marks `pixels` of the page, which lie within `area` and are among the chart's `count` points.
 pub(super) fn draw(area: &Area, pixels: impl Iterator<Item = Pixel>, count: usize) -> Drawn {
-    let ((left, top), (width, height)) = (area.get_base_pixel(), area.dim_in_pixel());
-    let mut pixels = pixels.map(|(x, y)| (x - left, y - top));
+    let (width, height) = area.dim_in_pixel();
+    let mut pixels = pixels.map(|pixel| within(area, pixel));
     if !are_merged(count) {
         return pixels.try_for_each(|centre| area.draw(&marker(centre, count)));
     }

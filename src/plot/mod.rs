@@ -1,32 +1,6 @@
 //! Pictures of a fit, as SVG. They need no fonts or other system libraries.
 //!
-//! | To see | Call |
-//! |---|---|
-//! | the line or plane through the data | [`Plot::fit`] |
-//! | the line with confidence and prediction bands | [`Plot::fit_with_bands`] |
-//! | predicted against actual, for any number of features | [`Plot::predicted`] |
-//! | a missing term | [`Plot::residuals_vs_fitted`] |
-//! | errors that are not normal | [`Plot::normal_qq`] |
-//! | a variance that changes | [`Plot::scale_location`] |
-//! | rows that sway the fit | [`Plot::residuals_vs_leverage`] |
-//!
-//! Beyond 2000 points, those within a cell of 4 by 4 pixels share one dot, which is darker the more
-//! they are. So a file stays within a few hundred kilobytes, and still shows every outlier.
-//!
-//! ```
-//! use ndarray_ols::{LinearRegression, ndarray::array, plot::Plot};
-//!
-//! let hours = array![1.0, 2.0, 3.0, 4.0];
-//! let marks = array![52.0, 61.0, 68.0, 79.0];
-//! let model = LinearRegression::fit(&hours, &marks)?;
-//!
-//! let plot = Plot::fit(&model, &hours, &marks)?
-//!     .title("Study pays")
-//!     .labels(["hours", "mark"]);
-//! let svg = plot.to_svg()?; // or plot.save("marks.svg")?
-//! assert!(svg.contains("y = 8.80000x + 43.00000"));
-//! # Ok::<(), ndarray_ols::Error>(())
-//! ```
+#![doc = include_str!("../../docs/plots.md")]
 
 mod axis;
 mod diagnostic;

@@ -5,15 +5,17 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axis::Axis;
+use super::legend::{Legend, Symbol};
 use super::page::{Area, Drawn, FIT_COLOUR, GRID_COLOUR, INK};
 use super::text::{self, LABEL_FONT, TICK_FONT};
 use super::{check_heights, marks};
 use crate::Result;
 
-// The view, in radians, and the box in pixels: along the first feature, upwards, along the second.
+// The view, in radians, and the box, in pixels.
 const YAW: f64 = -0.65;
 const PITCH: f64 = 0.33;
-const BOX_SIZE: (i32, i32, i32) = (380, 290, 380);
+const BOX_HEIGHT: i32 = 290;
+const WIDEST_BOX_SIDE: i32 = 380;
 /// Pixels by which the box is raised, to leave room for the labels under it.
 const BOX_LIFT: i32 = 8;
 const TICK_LENGTH: i32 = 5;
@@ -21,11 +23,15 @@ const TICK_LENGTH: i32 = 5;
 const TICK_GAP: i32 = 13;
 /// Pixels from a floor edge down to its name, which clears the tick labels.
 const NAME_DROP: i32 = 54;
+/// Long tick labels reach over the name, which then drops this much further.
+const LONG_LABEL_DROP: i32 = 20;
 /// Pixels from the vertical edge to its name, apart from the tick labels.
 const NAME_GAP: i32 = 32;
 /// The cells along each side of the mesh that shows the plane's tilt.
 const MESH_CELLS: u8 = 8;
 const PLANE_OPACITY: f64 = 0.25;
+/// How many rows are pinned over a dense cloud. More stems would hide it.
+const PINNED_ROWS: usize = 10;
 
 type Chart3d<'a, 'svg> = ChartContext<'a, SVGBackend<'svg>, Cartesian3d<Axis, Axis, Axis>>;
 
@@ -33,6 +39,8 @@ type Chart3d<'a, 'svg> = ChartContext<'a, SVGBackend<'svg>, Cartesian3d<Axis, Ax
 pub(super) struct PlaneChart {
     /// The two features and the target of each row.
     points: Vec<[f64; 3]>,
+    /// The points farthest from the plane, if a dense cloud could hide them.
+    pinned: Vec<[f64; 3]>,
     plane: Plane,
     axes: [Axis; 3],
 }
@@ -63,11 +71,34 @@ impl PlaneChart {
         let corners = corners.as_flattened();
         check_heights(corners.iter().copied())?;
         let target = Axis::covering(points.iter().map(|p| p[2]).chain(corners.iter().copied()));
+        let pins = if marks::are_merged(points.len()) {
+            PINNED_ROWS
+        } else {
+            0
+        };
+        let by_distance = |&p: &[f64; 3]| ((p[2] - plane.height(p[0], p[1])).abs(), p);
         Ok(Self {
+            pinned: marks::largest(pins, points.iter().map(by_distance)),
             points,
             plane,
             axes: [first, second, target],
         })
+    }
+
+    pub fn explain_pins(&self, legend: &mut Legend) {
+        if !self.pinned.is_empty() {
+            let text = format!("the {PINNED_ROWS} rows farthest from the plane");
+            legend.add(Symbol::Highlight, text);
+        }
+    }
+
+    /// The box narrows to keep long tick labels on the page.
+    fn box_size(&self, area: &Area) -> (i32, i32, i32) {
+        let labels = self.axes.iter().map(Axis::label_width).fold(0, i32::max);
+        let room = area.dim_in_pixel().0 as i32 - 2 * (labels + NAME_GAP);
+        let side = f64::from(room) / (YAW.cos() + YAW.sin().abs());
+        let side = WIDEST_BOX_SIDE.min(side as i32);
+        (side, BOX_HEIGHT, side)
     }
 
     pub fn draw(&self, area: &Area, labels: &[String; 3]) -> Drawn {
@@ -77,7 +108,7 @@ impl PlaneChart {
             .margin_bottom(2 * BOX_LIFT)
             .build_cartesian_3d(first, target, second)?;
         chart
-            .set_3d_pixel_range(BOX_SIZE)
+            .set_3d_pixel_range(self.box_size(area))
             .with_projection(|mut view| {
                 (view.yaw, view.pitch) = (YAW, PITCH);
                 view.into_matrix()
@@ -123,6 +154,10 @@ impl PlaneChart {
         if marks::are_merged(count) {
             // So many points would hide the plane.
             draw_mesh()?;
+        }
+        for &[x0, x1, y] in &self.pinned {
+            let pixel = |height| frame.map_coordinate(&(x0, height, x1));
+            marks::pin(area, pixel(y), pixel(self.plane.height(x0, x1)))?;
         }
         self.label_axes(&chart, labels)
     }
@@ -171,19 +206,24 @@ impl PlaneChart {
         // A name runs outwards from the middle of its edge, and shrinks to stay on the page.
         let across = chart.plotting_area().get_pixel_range().0;
         let large = |axis: usize, room| text::shrink_to_fit(LABEL_FONT, &names[axis], room);
-        let below = (0, NAME_DROP);
+        let below = |axis: &Axis| {
+            (
+                0,
+                NAME_DROP + LONG_LABEL_DROP * i32::from(axis.has_long_labels()),
+            )
+        };
         let at = (first.at(0.5), floor, front);
         let room = across.end - chart.plotting_area().map_coordinate(&at).0;
         let (name, font) = large(0, room);
-        write(&name, at, below, font, HPos::Left)?;
+        write(&name, at, below(first), font, HPos::Left)?;
         let at = (left, floor, second.at(0.5));
         let room = chart.plotting_area().map_coordinate(&at).0 - across.start;
         let (name, font) = large(1, room);
-        write(&name, at, below, font, HPos::Right)?;
+        write(&name, at, below(second), font, HPos::Right)?;
 
-        let (name, font) = large(2, BOX_SIZE.1);
+        let (name, font) = large(2, BOX_HEIGHT);
         let upright = font.transform(FontTransform::Rotate270);
-        let beside = (NAME_GAP + text::width(TICK_FONT, target.longest_label()), 0);
+        let beside = (NAME_GAP + target.label_width(), 0);
         write(
             &name,
             (right, target.at(0.5), front),

@@ -60,13 +60,12 @@ impl Scatter {
     }
 
     pub fn draw(&self, area: &Area, [x_label, y_label]: &[String; 2]) -> Drawn {
-        let label_width = |axis: &Axis| text::width(TICK_FONT, axis.longest_label());
         let mut chart = ChartBuilder::on(area)
             .margin_top(MARGIN / 2)
             // The last tick label may be centred on the right edge.
-            .margin_right(label_width(&self.x_axis) / 2)
+            .margin_right(self.x_axis.label_width() / 2)
             .x_label_area_size(AXIS_NAME_SPACE + TICK_FONT as i32)
-            .y_label_area_size(AXIS_NAME_SPACE + label_width(&self.y_axis))
+            .y_label_area_size(AXIS_NAME_SPACE + self.y_axis.label_width())
             .build_cartesian_2d(self.x_axis, self.y_axis)?;
         let (width, height) = chart.plotting_area().dim_in_pixel();
         chart
@@ -74,6 +73,7 @@ impl Scatter {
             .axis_style(INK)
             .bold_line_style(GRID_COLOUR)
             .label_style(text::font(TICK_FONT))
+            .x_label_formatter(&|&tick| self.x_axis.label_in_row(tick, width))
             .axis_desc_style(text::font(LABEL_FONT))
             .x_desc(text::cut_to_fit(LABEL_FONT, x_label, width as i32))
             .y_desc(text::cut_to_fit(LABEL_FONT, y_label, height as i32))
@@ -91,30 +91,44 @@ impl Scatter {
         self.draw_notes(frame)
     }
 
-    /// A note runs towards the middle of the frame, and moves that way until it covers no other.
+    /// A note runs towards the middle of the frame. If it would cover another, it takes the other
+    /// side of its point, or else moves up or down.
     fn draw_notes(&self, frame: &Frame) -> Drawn {
         const LINE: i32 = TICK_FONT as i32;
 
+        let across = frame.get_pixel_range().0;
         let mut taken: Vec<(i32, i32, i32)> = Vec::new();
         for (at, note) in &self.notes {
             let (x, y) = frame.map_coordinate(at);
-            let width = text::width(TICK_FONT, note.len());
-            let (gap, side, left) = if self.x_axis.fraction(at.0) < 0.5 {
-                (NOTE_GAP, HPos::Left, x + NOTE_GAP)
-            } else {
-                (-NOTE_GAP, HPos::Right, x - NOTE_GAP - width)
-            };
-            let is_low = self.y_axis.fraction(at.1) < 0.5;
-            let mut row = y;
-            while (taken.iter()).any(|&(start, end, other)| {
-                left < end && start < left + width && (row - other).abs() < LINE
-            }) {
-                row += if is_low { -1 } else { 1 };
+            let width = text::width(TICK_FONT, note);
+            let mut sides = [
+                (NOTE_GAP, HPos::Left, x + NOTE_GAP),
+                (-NOTE_GAP, HPos::Right, x - NOTE_GAP - width),
+            ];
+            if self.x_axis.fraction(at.0) > 0.5 {
+                sides.reverse();
             }
-            taken.push((left, left + width, row));
+            let is_free = |left: i32, row: i32| {
+                let covers = |&(start, end, other): &(i32, i32, i32)| {
+                    left < end && start < left + width && (row - other).abs() < LINE
+                };
+                across.contains(&left)
+                    && across.contains(&(left + width))
+                    && !taken.iter().any(covers)
+            };
+            let inwards = if self.y_axis.fraction(at.1) < 0.5 {
+                -1
+            } else {
+                1
+            };
+            let shifts = (0..=LINE * self.notes.len() as i32).map(|pixels| inwards * pixels);
+            let (shift, (gap, side, left)) = shifts
+                .flat_map(|shift| sides.map(|side| (shift, side)))
+                .find(|&(shift, (_, _, left))| is_free(left, y + shift))
+                .unwrap_or((0, sides[0]));
+            taken.push((left, left + width, y + shift));
             let style = text::font(TICK_FONT).pos(Pos::new(side, VPos::Center));
-            frame
-                .draw(&(EmptyElement::at(*at) + Text::new(note.clone(), (gap, row - y), style)))?;
+            frame.draw(&(EmptyElement::at(*at) + Text::new(note.clone(), (gap, shift), style)))?;
         }
         Ok(())
     }
