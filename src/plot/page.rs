@@ -32,7 +32,8 @@ pub(super) fn render(
     let page = SVGBackend::with_string(&mut svg, PAGE_SIZE).into_drawing_area();
     draw_page(page, title, legend, draw_chart)
         .expect("the SVG backend fails only on files, and this one writes to a string");
-    marks::finish(&svg)
+    // Plotters repeats these defaults on every point, where they take a third of the bytes.
+    marks::finish(&svg).replace(r#" stroke="none" stroke-width="1""#, "")
 }
 
 fn draw_page(

@@ -14,8 +14,10 @@ use crate::Result;
 // The view, in radians, and the box, in pixels.
 const YAW: f64 = -0.65;
 const PITCH: f64 = 0.33;
-const BOX_HEIGHT: i32 = 290;
+const TALLEST_BOX: i32 = 290;
 const WIDEST_BOX_SIDE: i32 = 380;
+/// Pixels of height that the depth of the floor and the labels under it take.
+const FLOOR_SPACE: i32 = 220;
 /// Pixels by which the box is raised, to leave room for the labels under it.
 const BOX_LIFT: i32 = 8;
 const TICK_LENGTH: i32 = 5;
@@ -92,13 +94,14 @@ impl PlaneChart {
         }
     }
 
-    /// The box narrows to keep long tick labels on the page.
+    /// The box shrinks to leave room for long tick labels and a tall legend.
     fn box_size(&self, area: &Area) -> (i32, i32, i32) {
         let labels = self.axes.iter().map(Axis::label_width).fold(0, i32::max);
-        let room = area.dim_in_pixel().0 as i32 - 2 * (labels + NAME_GAP);
+        let (width, height) = area.dim_in_pixel();
+        let room = width as i32 - 2 * (labels + NAME_GAP);
         let side = f64::from(room) / (YAW.cos() + YAW.sin().abs());
         let side = WIDEST_BOX_SIDE.min(side as i32);
-        (side, BOX_HEIGHT, side)
+        (side, TALLEST_BOX.min(height as i32 - FLOOR_SPACE), side)
     }
 
     pub fn draw(&self, area: &Area, labels: &[String; 3]) -> Drawn {
@@ -221,7 +224,7 @@ impl PlaneChart {
         let (name, font) = large(1, room);
         write(&name, at, below(second), font, HPos::Right)?;
 
-        let (name, font) = large(2, BOX_HEIGHT);
+        let (name, font) = large(2, TALLEST_BOX);
         let upright = font.transform(FontTransform::Rotate270);
         let beside = (NAME_GAP + target.label_width(), 0);
         write(

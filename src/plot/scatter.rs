@@ -91,13 +91,15 @@ impl Scatter {
         self.draw_notes(frame)
     }
 
-    /// A note runs towards the middle of the frame. If it would cover another, it takes the other
-    /// side of its point, or else moves up or down.
+    /// A note runs towards the middle of the frame. If it would cover another, or another's point,
+    /// it takes the other side of its own point, or else moves up or down.
     fn draw_notes(&self, frame: &Frame) -> Drawn {
         const LINE: i32 = TICK_FONT as i32;
 
         let across = frame.get_pixel_range().0;
-        let mut taken: Vec<(i32, i32, i32)> = Vec::new();
+        let noted = self.notes.iter().map(|(at, _)| frame.map_coordinate(at));
+        // From where to where, and in which row, there is a note or its point.
+        let mut taken: Vec<_> = noted.map(|(x, y)| (x, x, y)).collect();
         for (at, note) in &self.notes {
             let (x, y) = frame.map_coordinate(at);
             let width = text::width(TICK_FONT, note);
