@@ -22,10 +22,17 @@ fn main() -> Result<(), Box<dyn Error>> {
     let seven_rooms = model.predict_one(&[7.0])?;
     println!("predicted at 7 rooms: ${:.0}", 1000.0 * seven_rooms);
 
-    let plot = Plot::fit_with_bands(&model, &rooms, &price, 0.95)?
+    support::plots::save(&plot(&model, &rooms, &price)?, "boston.svg")
+}
+
+fn plot(
+    model: &LinearRegression<f64>,
+    rooms: &Array1<f64>,
+    price: &Array1<f64>,
+) -> ndarray_ols::Result<Plot> {
+    Ok(Plot::fit_with_bands(model, rooms, price, 0.95)?
         .title("Boston house prices")
-        .labels(["rooms per dwelling", "median value ($1000)"]);
-    support::plots::save(&plot, "boston.svg")
+        .labels(["rooms per dwelling", "median value ($1000)"]))
 }
 
 fn rooms_and_prices() -> Result<(Array1<f64>, Array1<f64>), Box<dyn Error>> {
@@ -44,5 +51,16 @@ mod tests {
         let model = LinearRegression::fit(&rooms, &price).unwrap();
         assert_eq!(rooms.len(), 506);
         assert_eq!(format!("{model:.5}"), "y = 9.10211x - 34.67062");
+    }
+
+    #[test]
+    fn the_picture_in_the_docs_is_current() {
+        let (rooms, price) = rooms_and_prices().unwrap();
+        let model = LinearRegression::fit(&rooms, &price).unwrap();
+        let svg = plot(&model, &rooms, &price).unwrap().to_svg().unwrap();
+        assert!(
+            svg.lines().eq(include_str!("../docs/boston.svg").lines()),
+            "run this example, and copy target/plots/boston.svg to docs/"
+        );
     }
 }
