@@ -8,7 +8,7 @@ pub(crate) fn zeros<F: Clone + Default>(len: usize) -> Vec<F> {
 }
 
 /// An empty vector with room for `capacity` values.
-pub(crate) fn room_for(capacity: usize) -> Vec<f64> {
+pub(crate) fn room_for<F>(capacity: usize) -> Vec<F> {
     on_huge_pages(Vec::with_capacity(capacity))
 }
 

@@ -1,18 +1,15 @@
 //! A fitted plane, evaluated on rows.
 
+use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::design::{check_finite, check_width};
 use crate::error::{Error, Input, Quantity, Result};
 use crate::float::Float;
-use crate::kernel::{Engine, MAX_LANES, Prefetch, Term, Values, predict_rows, strips, vectorized};
-use crate::memory::zeros;
+use crate::kernel::{Engine, MAX_LANES, Term, Values, predict_rows, vectorized};
+use crate::memory::room_for;
 
-/// Cells evaluated at once. They are read a few columns at a time, so they must fit the first cache.
-const BLOCK_CELLS: usize = 1536;
-/// Enough rows at once for their sums to hide each other's latency.
-const MIN_BLOCK_ROWS: usize = 16;
 /// Predictions held at once. They fit the first cache, and in a column-major array they are runs
 /// long enough for the hardware to prefetch.
 pub(crate) const BATCH_ROWS: usize = 2048;
@@ -79,25 +76,15 @@ impl Predictor {
         })
     }
 
-    /// Prepares one thread to evaluate rows of `x`.
-    pub(crate) fn on<'a, 'x>(&'a self, x: Values<'x>, engine: Engine) -> Evaluator<'a, 'x> {
-        let width = self.terms.len();
-        let (block_rows, upcoming) = if x.is_column_major() {
-            (BATCH_ROWS, Prefetch::default())
-        } else {
-            let rows = (BLOCK_CELLS / width.max(1) / MIN_BLOCK_ROWS).max(1) * MIN_BLOCK_ROWS;
-            (
-                rows,
-                Prefetch::new([Some(&x), None, None], rows, strips(width)),
-            )
-        };
-        Evaluator {
-            predictor: self,
-            x,
-            block_rows,
-            upcoming,
-            engine,
-        }
+    /// Writes the predictions for `rows` to `out`, which must hold whole vectors.
+    pub(crate) fn evaluate_rows(
+        &self,
+        x: &Values<'_>,
+        rows: Range<usize>,
+        out: &mut [f64],
+        engine: Engine,
+    ) {
+        predict_rows(engine.arch, x, rows, (self.level, &self.terms), out);
     }
 
     /// The predictions, and whether all are finite.
@@ -106,88 +93,47 @@ impl Predictor {
         let least_rows = if x.is_column_major() {
             BATCH_ROWS
         } else {
-            MIN_BLOCK_ROWS
+            2 * MAX_LANES
         };
         let task_rows = (rows / WANTED_TASKS)
             .max(MIN_TASK_CELLS / width)
             .max(1)
             .next_multiple_of(least_rows);
-        let mut predictions = zeros(rows);
+        // Zeroing it would be a pass over the output on one thread.
+        let mut predictions = room_for(rows);
         let are_finite = AtomicBool::new(true);
-        let scratch = || {
-            (
-                self.on(*x, engine),
-                vec![
-                    0.0;
-                    rows.min(task_rows)
-                        .min(BATCH_ROWS)
-                        .next_multiple_of(MAX_LANES)
-                ],
-            )
-        };
-        let tasks = predictions.chunks_mut(task_rows).enumerate();
-        engine.for_each(
-            rows * width,
-            tasks,
-            scratch,
-            |(evaluator, sums), (index, task)| {
-                for (top, out) in (index * task_rows..)
-                    .step_by(BATCH_ROWS)
-                    .zip(task.chunks_mut(BATCH_ROWS))
-                {
-                    evaluator.evaluate(top..top + out.len(), sums);
-                    if !vectorized(
-                        engine.arch,
-                        #[inline(always)]
-                        || narrow(sums, out),
-                    ) {
-                        are_finite.store(false, Ordering::Relaxed);
-                    }
+        let batch_rows = rows.min(task_rows).min(BATCH_ROWS);
+        let scratch = || vec![0.0; batch_rows.next_multiple_of(MAX_LANES)];
+        let tasks = predictions.spare_capacity_mut()[..rows]
+            .chunks_mut(task_rows)
+            .enumerate();
+        engine.for_each(rows * width, tasks, scratch, |sums, (index, task)| {
+            for (top, out) in (index * task_rows..)
+                .step_by(BATCH_ROWS)
+                .zip(task.chunks_mut(BATCH_ROWS))
+            {
+                self.evaluate_rows(x, top..top + out.len(), sums, engine);
+                if !vectorized(
+                    engine.arch,
+                    #[inline(always)]
+                    || narrow(sums, out),
+                ) {
+                    are_finite.store(false, Ordering::Relaxed);
                 }
-            },
-        );
+            }
+        });
+        // SAFETY: the tasks cover the rows, and `narrow` has written each cell of each.
+        unsafe { predictions.set_len(rows) };
         (predictions, are_finite.into_inner())
-    }
-}
-
-pub(crate) struct Evaluator<'a, 'x> {
-    predictor: &'a Predictor,
-    x: Values<'x>,
-    block_rows: usize,
-    upcoming: Prefetch,
-    engine: Engine,
-}
-
-impl Evaluator<'_, '_> {
-    /// Writes the predictions for `rows` to `out`, which must hold whole vectors.
-    pub fn evaluate(&mut self, rows: Range<usize>, out: &mut [f64]) {
-        let plane = (self.predictor.level, self.predictor.terms.as_slice());
-        for (top, out) in rows
-            .clone()
-            .step_by(self.block_rows)
-            .zip(out.chunks_mut(self.block_rows))
-        {
-            let bottom = rows.end.min(top + self.block_rows);
-            self.upcoming.start(bottom);
-            predict_rows(
-                self.engine.arch,
-                &self.x,
-                top..bottom,
-                plane,
-                out,
-                &mut self.upcoming,
-            );
-        }
     }
 }
 
 /// Rounds `sums` into `out`, and says whether all stay finite.
 #[inline(always)]
-fn narrow<F: Float>(sums: &[f64], out: &mut [F]) -> bool {
+fn narrow<F: Float>(sums: &[f64], out: &mut [MaybeUninit<F>]) -> bool {
     let mut are_finite = true;
-    for (out, &sum) in out.iter_mut().zip(sums) {
-        *out = F::narrow(sum);
-        are_finite &= (*out).into().is_finite();
+    for (&sum, out) in sums[..out.len()].iter().zip(out) {
+        are_finite &= (*out.write(F::narrow(sum))).into().is_finite();
     }
     are_finite
 }

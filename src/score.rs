@@ -65,17 +65,12 @@ fn sum(
     };
     design.reduce(
         pass,
-        |rows| {
-            (
-                Block::new(rows, 3),
-                predictor.on(*design.x(), design.engine),
-            )
-        },
+        |rows| Block::new(rows, 3),
         Squares::default,
-        |(block, evaluator), sums, rows, upcoming| {
+        |block, sums, rows, upcoming| {
             design.pack(block, rows.clone(), &packing, upcoming);
             let [weights, predictions] = block.pair_mut(0, 2);
-            evaluator.evaluate(rows, predictions);
+            predictor.evaluate_rows(design.x(), rows, predictions, design.engine);
             if is_checked {
                 let dropped = predictions
                     .iter_mut()

@@ -7,7 +7,7 @@ use pulp::{Simd, WithSimd};
 use super::arch::Arch;
 use super::lanes::{Lanes, MAX_LANES, unrolled};
 use super::prefetch::Prefetch;
-use super::read::{Sink, read};
+use super::read::{Cells, STRIP_COLUMNS, Sink, read};
 use super::values::Values;
 use crate::memory::zeros;
 
@@ -183,12 +183,29 @@ impl<const WEIGHTED: bool> WithSimd for Load<'_, '_, WEIGHTED> {
 
 impl<S: Simd, const WEIGHTED: bool> Sink<S> for Load<'_, '_, WEIGHTED> {
     #[inline(always)]
-    fn strip<const N: usize>(
+    fn take<C: Cells>(&mut self, simd: S, cells: C, groups: Range<usize>) {
+        let columns = self.source.maps.len();
+        let whole = columns - columns % STRIP_COLUMNS;
+        for column in (0..whole).step_by(STRIP_COLUMNS) {
+            self.strip::<S, STRIP_COLUMNS>(simd, cells, column, groups.clone());
+        }
+        match columns - whole {
+            0 => {}
+            1 => self.strip::<S, 1>(simd, cells, whole, groups),
+            2 => self.strip::<S, 2>(simd, cells, whole, groups),
+            _ => self.strip::<S, 3>(simd, cells, whole, groups),
+        }
+    }
+}
+
+impl<const WEIGHTED: bool> Load<'_, '_, WEIGHTED> {
+    #[inline(always)]
+    fn strip<S: Simd, const N: usize>(
         &mut self,
         simd: S,
+        cells: impl Cells,
         column: usize,
         groups: Range<usize>,
-        load: impl Fn(usize) -> [Lanes<S>; N],
     ) {
         let mut upcoming = self.upcoming.spread::<N>(groups.len());
         let maps = &self.source.maps[column..][..N];
@@ -213,7 +230,8 @@ impl<S: Simd, const WEIGHTED: bool> Sink<S> for Load<'_, '_, WEIGHTED> {
         }
         for group in groups {
             upcoming.turn();
-            let values = load(group);
+            // SAFETY: the group came with the cells, and the window has a column for each map.
+            let values = unsafe { cells.load::<S, N>(simd, column, group) };
             for j in 0..N {
                 let mapped = values[j].mul_add(scales[j], shifts[j]);
                 columns[j][group] = if WEIGHTED {

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
+use pulp::bytemuck::cast_slice;
 use pulp::{Simd, WithSimd};
 
 use super::arch::Arch;
 use super::lanes::{Lanes, MAX_LANES, Real, unrolled};
-use super::prefetch::{Prefetch, Trickle};
-use super::read::{Sink, read};
+use super::read::{Cells, Sink, read};
 use super::values::Values;
 
 /// One column's share of a prediction: `(x - anchor) * slope`.
@@ -26,6 +26,15 @@ impl<T: Real> Term<T> {
     }
 }
 
+/// Vectors of rows that are summed side by side, to hide the latency of each other's additions.
+const TILE_VECTORS: usize = 4;
+/// Fewer where each lane is a stream from memory, and takes a register for its address.
+const RUN_VECTORS: usize = 2;
+/// Shorter rows do not repay storing their predictions one by one.
+const MIN_RUN_COLUMNS: usize = 4;
+/// Columns that are read in step where rows are not contiguous: the hardware follows this many.
+const STREAMS: usize = 8;
+
 /// Writes `level` plus the terms of each of `rows` to `out`, which must hold whole vectors.
 pub(crate) fn predict_rows(
     arch: Arch,
@@ -33,34 +42,41 @@ pub(crate) fn predict_rows(
     rows: Range<usize>,
     (level, terms): (f64, &[Term]),
     out: &mut [f64],
-    upcoming: &mut Prefetch,
 ) {
     let out = &mut out[..rows.len().next_multiple_of(MAX_LANES)];
-    arch.dispatch(Predict {
-        x,
-        rows,
-        level,
-        terms,
-        out,
-        upcoming,
-    });
+    // Subtracting zero changes no bit, but takes a third of the arithmetic.
+    if terms.iter().all(|term| term.anchor == 0.0) {
+        arch.dispatch(Predict::<false> {
+            x,
+            rows,
+            level,
+            terms,
+            out,
+        });
+    } else {
+        arch.dispatch(Predict::<true> {
+            x,
+            rows,
+            level,
+            terms,
+            out,
+        });
+    }
 }
 
-struct Predict<'a, 'v> {
+struct Predict<'a, 'v, const ANCHORED: bool> {
     x: &'a Values<'v>,
     rows: Range<usize>,
     level: f64,
     terms: &'a [Term],
     out: &'a mut [f64],
-    upcoming: &'a mut Prefetch,
 }
 
-impl WithSimd for Predict<'_, '_> {
+impl<const ANCHORED: bool> WithSimd for Predict<'_, '_, ANCHORED> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
-        self.out.fill(self.level);
         read(
             simd,
             self.x,
@@ -71,65 +87,123 @@ impl WithSimd for Predict<'_, '_> {
     }
 }
 
-impl<S: Simd> Sink<S> for Predict<'_, '_> {
+impl<S: Simd, const ANCHORED: bool> Sink<S> for Predict<'_, '_, ANCHORED> {
     #[inline(always)]
-    fn strip<const N: usize>(
-        &mut self,
-        simd: S,
-        column: usize,
-        groups: Range<usize>,
-        load: impl Fn(usize) -> [Lanes<S>; N],
-    ) {
-        let upcoming = self.upcoming.spread::<N>(groups.len());
-        let plain = &self.terms[column..][..N];
-        let terms: [_; N] = unrolled(
-            #[inline(always)]
-            |j| Term {
-                anchor: Lanes::splat(simd, plain[j].anchor),
-                slope: Lanes::splat(simd, plain[j].slope),
-            },
-        );
-        let sums = &mut S::as_mut_simd_f64s(self.out).0[..groups.end];
-        // Subtracting zero changes no bit, but takes a third of the arithmetic.
-        if plain.iter().all(|term| term.anchor == 0.0) {
-            add_terms(
-                simd,
-                sums,
-                groups,
-                upcoming,
-                load,
-                #[inline(always)]
-                |j, sum, x| sum + x * terms[j].slope,
-            );
+    fn take<C: Cells>(&mut self, simd: S, cells: C, mut groups: Range<usize>) {
+        let width = self.terms.len();
+        if C::IS_ROW_MAJOR && width >= MIN_RUN_COLUMNS && groups.len() >= RUN_VECTORS {
+            groups.start += self.take_runs(simd, cells, groups.clone());
+        }
+        let together = if C::IS_ROW_MAJOR {
+            width.max(1)
         } else {
-            add_terms(
-                simd,
-                sums,
-                groups,
-                upcoming,
-                load,
-                #[inline(always)]
-                |j, sum, x| terms[j].add_to(sum, x),
-            );
+            STREAMS
+        };
+        let whole = groups.end - groups.len() % TILE_VECTORS;
+        for left in (0..width.max(1)).step_by(together) {
+            let columns = left..width.min(left + together);
+            for group in (groups.start..whole).step_by(TILE_VECTORS) {
+                self.tile::<S, TILE_VECTORS>(simd, cells, group, columns.clone());
+            }
+            for group in whole..groups.end {
+                self.tile::<S, 1>(simd, cells, group, columns.clone());
+            }
         }
     }
 }
 
-#[inline(always)]
-fn add_terms<S: Simd, const N: usize>(
-    simd: S,
-    sums: &mut [S::f64s],
-    groups: Range<usize>,
-    mut upcoming: Trickle<N>,
-    load: impl Fn(usize) -> [Lanes<S>; N],
-    add: impl Fn(usize, Lanes<S>, Lanes<S>) -> Lanes<S>,
-) {
-    for group in groups {
-        upcoming.turn();
-        let mut sum = Lanes(simd, sums[group]);
-        for (j, x) in load(group).into_iter().enumerate() {
-            sum = add(j, sum, x);
+impl<const ANCHORED: bool> Predict<'_, '_, ANCHORED> {
+    /// Gives each lane a run of rows of its own, and says how many of `groups` that took.
+    ///
+    /// Several long streams draw half as much again from memory as one does, even with prefetching.
+    #[inline(always)]
+    fn take_runs<S: Simd>(&mut self, simd: S, cells: impl Cells, groups: Range<usize>) -> usize {
+        // An odd length keeps the streams in different sets of the cache.
+        let (top, run) = (
+            groups.start * S::F64_LANES,
+            (groups.len() / RUN_VECTORS - 1) | 1,
+        );
+        for row in top..top + run {
+            let mut sums = [Lanes::splat(simd, self.level); RUN_VECTORS];
+            self.add_terms(
+                simd,
+                cells.every(row, run),
+                0,
+                0..self.terms.len(),
+                &mut sums,
+            );
+            for (lane, &sum) in cast_slice(&sums.map(|sum| sum.1)).iter().enumerate() {
+                self.out[row + lane * run] = sum;
+            }
         }
-        sums[group] = sum.1;
+        run * RUN_VECTORS
+    }
+    /// Adds the terms of `columns` to the output of `N` groups of rows.
+    #[inline(always)]
+    fn tile<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        cells: impl Cells,
+        group: usize,
+        columns: Range<usize>,
+    ) {
+        let mut sums = [Lanes::splat(simd, self.level); N];
+        if columns.start > 0 {
+            let out = &S::as_simd_f64s(self.out).0[group..][..N];
+            sums = unrolled(
+                #[inline(always)]
+                |v| Lanes(simd, out[v]),
+            );
+        }
+        self.add_terms(simd, cells, group, columns, &mut sums);
+        for (out, sum) in S::as_mut_simd_f64s(self.out).0[group..][..N]
+            .iter_mut()
+            .zip(sums)
+        {
+            *out = sum.1;
+        }
+    }
+
+    #[inline(always)]
+    fn add_terms<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        cells: impl Cells,
+        group: usize,
+        columns: Range<usize>,
+        sums: &mut [Lanes<S>; N],
+    ) {
+        let (pairs, odd) = self.terms[columns.clone()].as_chunks::<2>();
+        for (index, pair) in pairs.iter().enumerate() {
+            Self::add(simd, cells, (group, columns.start + 2 * index), pair, sums);
+        }
+        if let &[term] = odd {
+            Self::add(simd, cells, (group, columns.end - 1), &[term], sums);
+        }
+    }
+
+    #[inline(always)]
+    fn add<S: Simd, const N: usize, const TERMS: usize>(
+        simd: S,
+        cells: impl Cells,
+        (group, column): (usize, usize),
+        terms: &[Term; TERMS],
+        sums: &mut [Lanes<S>; N],
+    ) {
+        for (v, sum) in sums.iter_mut().enumerate() {
+            // SAFETY: the rows are among those that came with the cells, and the window has a column for each term.
+            let vectors = unsafe { cells.load::<S, TERMS>(simd, column, group + v) };
+            for (x, term) in vectors.into_iter().zip(terms) {
+                let (anchor, slope) = (
+                    Lanes::splat(simd, term.anchor),
+                    Lanes::splat(simd, term.slope),
+                );
+                *sum = if ANCHORED {
+                    Term { anchor, slope }.add_to(*sum, x)
+                } else {
+                    *sum + x * slope
+                };
+            }
+        }
     }
 }

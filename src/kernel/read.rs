@@ -10,26 +10,39 @@ use super::values::{Values, widen};
 
 /// Takes what [`read`] reads.
 pub(super) trait Sink<S: Simd> {
-    /// Takes `N` adjacent columns from `column` on, for some groups of one vector's rows.
-    /// Columns and groups count from the start of the ranges given to [`read`].
-    fn strip<const N: usize>(
-        &mut self,
+    /// Takes some groups of one vector's rows, which count from the start of the window.
+    fn take<C: Cells>(&mut self, simd: S, cells: C, groups: Range<usize>);
+}
+
+/// A window whose layout is known at compile time.
+pub(super) trait Cells: Copy {
+    /// Whether the cells of a row are adjacent.
+    const IS_ROW_MAJOR: bool;
+
+    /// The rows `first`, `first + spacing` and so on, as a window of their own.
+    fn every(self, first: usize, spacing: usize) -> Self;
+
+    /// `N` adjacent columns of a group, from `column` on.
+    ///
+    /// # Safety
+    /// The columns are in the window, and the group's rows are among those that the sink was given.
+    unsafe fn load<S: Simd, const N: usize>(
+        self,
         simd: S,
         column: usize,
-        groups: Range<usize>,
-        load: impl Fn(usize) -> [Lanes<S>; N],
-    );
+        group: usize,
+    ) -> [Lanes<S>; N];
 }
 
 /// Columns read together: with four lanes, a square to transpose.
-const STRIP_COLUMNS: usize = 4;
+pub(super) const STRIP_COLUMNS: usize = 4;
 
 /// The inner loops that it takes to read this many columns.
 pub(crate) fn strips(columns: usize) -> usize {
     columns.div_ceil(STRIP_COLUMNS)
 }
 
-/// Feeds part of `values` to `sink`, left to right. The last row fills up the last vector.
+/// Feeds part of `values` to `sink`. The last row fills up the last vector.
 #[inline(always)]
 pub(super) fn read<S: Simd>(
     simd: S,
@@ -81,104 +94,94 @@ impl<F: Copy + Into<f64>> Window<F> {
     fn read<S: Simd>(self, simd: S, sink: &mut impl Sink<S>) {
         let mut done = self.rows / S::F64_LANES;
         if self.row_stride == 1 {
-            self.strips::<S, { layout::COLUMN_MAJOR }>(simd, 0..done, sink);
+            sink.take(simd, Known::<F, { layout::COLUMN_MAJOR }>(self), 0..done);
         } else if self.column_stride == 1 {
-            self.strips::<S, { layout::ROW_MAJOR }>(simd, 0..done, sink);
+            sink.take(simd, Known::<F, { layout::ROW_MAJOR }>(self), 0..done);
         } else {
             done = 0;
         }
         let rest = done..self.rows.div_ceil(S::F64_LANES);
         if !rest.is_empty() {
-            self.strips::<S, { layout::ANY }>(simd, rest, sink);
+            sink.take(simd, Known::<F, { layout::ANY }>(self), rest);
         }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Known<F, const LAYOUT: u8>(Window<F>);
+
+impl<F: Copy + Into<f64>, const LAYOUT: u8> Cells for Known<F, LAYOUT> {
+    const IS_ROW_MAJOR: bool = LAYOUT == layout::ROW_MAJOR;
+
+    #[inline(always)]
+    fn every(self, first: usize, spacing: usize) -> Self {
+        let Self(window) = self;
+        Self(Window {
+            corner: window
+                .corner
+                .wrapping_offset(first as isize * window.row_stride),
+            row_stride: window.row_stride * spacing as isize,
+            rows: (window.rows - first).div_ceil(spacing),
+            ..window
+        })
     }
 
     #[inline(always)]
-    fn strips<S: Simd, const LAYOUT: u8>(
-        self,
-        simd: S,
-        groups: Range<usize>,
-        sink: &mut impl Sink<S>,
-    ) {
-        let whole = self.columns - self.columns % STRIP_COLUMNS;
-        for column in (0..whole).step_by(STRIP_COLUMNS) {
-            self.strip::<S, LAYOUT, STRIP_COLUMNS>(simd, column, groups.clone(), sink);
-        }
-        match self.columns - whole {
-            0 => {}
-            1 => self.strip::<S, LAYOUT, 1>(simd, whole, groups, sink),
-            2 => self.strip::<S, LAYOUT, 2>(simd, whole, groups, sink),
-            _ => self.strip::<S, LAYOUT, 3>(simd, whole, groups, sink),
-        }
-    }
-
-    #[inline(always)]
-    fn strip<S: Simd, const LAYOUT: u8, const N: usize>(
+    unsafe fn load<S: Simd, const N: usize>(
         self,
         simd: S,
         column: usize,
-        groups: Range<usize>,
-        sink: &mut impl Sink<S>,
-    ) {
+        group: usize,
+    ) -> [Lanes<S>; N] {
+        let (Self(window), top) = (self, group * S::F64_LANES);
+        debug_assert!(top < window.rows && column + N <= window.columns);
         let address = |row: usize, column: usize| {
-            self.corner.wrapping_offset(match LAYOUT {
-                layout::COLUMN_MAJOR => row as isize + column as isize * self.column_stride,
-                layout::ROW_MAJOR => row as isize * self.row_stride + column as isize,
+            window.corner.wrapping_offset(match LAYOUT {
+                layout::COLUMN_MAJOR => row as isize + column as isize * window.column_stride,
+                layout::ROW_MAJOR => row as isize * window.row_stride + column as isize,
                 _ => {
-                    row.min(self.rows - 1) as isize * self.row_stride
-                        + column as isize * self.column_stride
+                    row.min(window.rows - 1) as isize * window.row_stride
+                        + column as isize * window.column_stride
                 }
             })
         };
-        let end = groups.end;
-        sink.strip::<N>(
-            simd,
-            column,
-            groups,
+        // SAFETY: the window is inside the view, and the group's rows are whole or else clamped.
+        let cell = |i: usize, j: usize| widen(unsafe { *address(top + i, column + j) });
+        #[allow(unused_mut, reason = "only x86 has a quicker way")]
+        let mut vectors = unrolled(
             #[inline(always)]
-            |group| {
-                debug_assert!(group < end);
-                let top = group * S::F64_LANES;
-                // SAFETY: the window is inside the view, and the strip inside the window. A sink
-                // asks only for the groups it was given, whose rows are whole or else clamped.
-                let cell = |i: usize, j: usize| widen(unsafe { *address(top + i, column + j) });
-                #[allow(unused_mut, reason = "only x86 has a quicker way")]
-                let mut vectors = unrolled(
+            |j| {
+                Lanes::from_fn(
+                    simd,
                     #[inline(always)]
-                    |j| {
-                        Lanes::from_fn(
-                            simd,
-                            #[inline(always)]
-                            |i| cell(i, j),
-                        )
-                    },
-                );
-                #[cfg(target_arch = "x86_64")]
-                if LAYOUT == layout::ROW_MAJOR
-                    && size_of::<F>() == size_of::<f64>()
-                    && let Some(avx) = super::transpose::avx(simd)
-                {
-                    for (pair, j) in vectors
-                        .as_chunks_mut()
-                        .0
-                        .iter_mut()
-                        .zip((column..).step_by(2))
-                    {
-                        // SAFETY: as above; the two cells are adjacent, and `F` is `f64`.
-                        super::transpose::two_columns(
-                            avx,
-                            pair,
-                            #[inline(always)]
-                            |i| unsafe {
-                                address(top + i, j)
-                                    .cast::<std::arch::x86_64::__m128d>()
-                                    .read_unaligned()
-                            },
-                        );
-                    }
-                }
-                vectors
+                    |i| cell(i, j),
+                )
             },
         );
+        #[cfg(target_arch = "x86_64")]
+        if Self::IS_ROW_MAJOR
+            && size_of::<F>() == size_of::<f64>()
+            && let Some(avx) = super::transpose::avx(simd)
+        {
+            for (pair, j) in vectors
+                .as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip((column..).step_by(2))
+            {
+                // SAFETY: as above; the two cells are adjacent, and `F` is `f64`.
+                super::transpose::two_columns(
+                    avx,
+                    pair,
+                    #[inline(always)]
+                    |i| unsafe {
+                        address(top + i, j)
+                            .cast::<std::arch::x86_64::__m128d>()
+                            .read_unaligned()
+                    },
+                );
+            }
+        }
+        vectors
     }
 }

@@ -5,6 +5,8 @@ use std::time::Instant;
 
 use pulp::{Arch, Simd, WithSimd};
 
+/// Far from a whole number of pages at every vector width.
+const STAGGER_VECTORS: usize = 12_346;
 /// Independent sums: enough to hide the latency of two FMA units, yet within sixteen registers.
 const FMA_CHAINS: usize = 12;
 /// Some tens of milliseconds, against which starting the threads is nothing.
@@ -51,7 +53,8 @@ impl<const STREAMS: usize> WithSimd for Read<'_, STREAMS> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> usize {
         let (vectors, _) = S::as_simd_f64s(self.0);
-        let length = vectors.len() / STREAMS;
+        // Streams a power of two apart would compete for the same sets of the cache.
+ let length = vectors.len() / STREAMS - STAGGER_VECTORS;
         let streams: [_; STREAMS] =
             std::array::from_fn(|stream| &vectors[stream * length..][..length]);
         // XOR takes one cycle, so the loop waits for nothing but memory.
