@@ -19,7 +19,7 @@ const VISIBLE_SHARE: f64 = 1e-3;
 impl<F: Float> fmt::Display for LinearRegression<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let params = self.get_params();
-        f.write_str("y = ")?;
+        write!(f, "{} = ", self.fit.target_name())?;
         for (j, &slope) in self.coef().iter().enumerate() {
             let has_exponent = write_term(f, slope, j == 0, true)?;
             let is_spaced = has_exponent || params.get_feature_names().is_some();

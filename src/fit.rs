@@ -44,6 +44,10 @@ impl Fit {
         &self.solution.estimates[self.index]
     }
 
+    pub fn target_name(&self) -> &str {
+        self.params.get_target_name().unwrap_or("y")
+    }
+
     pub fn feature_name(&self, j: usize) -> String {
         match self.params.get_feature_names() {
             Some(names) => names[j].clone(),

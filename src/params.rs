@@ -30,6 +30,7 @@ pub struct Params {
     copy_x: bool,
     n_jobs: Option<usize>,
     feature_names: Option<Arc<[String]>>,
+    target_name: Option<Arc<str>>,
 }
 
 impl Default for Params {
@@ -45,6 +46,7 @@ impl Default for Params {
             copy_x: true,
             n_jobs: None,
             feature_names: None,
+            target_name: None,
         }
     }
 }
@@ -123,6 +125,14 @@ impl Params {
         self
     }
 
+    /// A name for the target, to print in place of `y`. The models of
+    /// [`fit_multi`](Self::fit_multi) all bear it.
+    #[must_use]
+    pub fn target_name(mut self, name: impl AsRef<str>) -> Self {
+        self.target_name = Some(name.as_ref().into());
+        self
+    }
+
     /// The setting of [`fit_intercept`](Self::fit_intercept).
     pub fn get_fit_intercept(&self) -> bool {
         self.problem.fit_intercept
@@ -161,6 +171,11 @@ impl Params {
     /// The setting of [`feature_names`](Self::feature_names), if there is one.
     pub fn get_feature_names(&self) -> Option<&[String]> {
         self.feature_names.as_deref()
+    }
+
+    /// The setting of [`target_name`](Self::target_name), if there is one.
+    pub fn get_target_name(&self) -> Option<&str> {
+        self.target_name.as_deref()
     }
 
     /// Fits `y` to the rows of `x` by least squares. A 1-D `x` is one feature.

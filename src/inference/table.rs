@@ -34,6 +34,9 @@ impl fmt::Display for Summary {
         let names: Vec<String> = features
             .chain(self.fit.frame().is_centred.then(|| INTERCEPT.into()))
             .collect();
+        if let Some(target) = self.fit.params.get_target_name() {
+            writeln!(f, "Target: {}", target.replace(char::is_control, " "))?;
+        }
         self.write_coefficients(f, &names)?;
 
         writeln!(

@@ -47,6 +47,10 @@ impl<F: Float> Object for LinearRegression<F> {
         generic_name::<F>("LinearRegression")
     }
 
+    fn params(record: &mut ModelsRecord) -> &mut ParamsRecord {
+        &mut record.params
+    }
+
     fn to_record(&self) -> crate::Result<ModelsRecord> {
         ModelsRecord::new(slice::from_ref(self))
     }
@@ -63,6 +67,10 @@ impl<F: Float> Object for MultiRegression<F> {
 
     fn name() -> String {
         generic_name::<F>("MultiRegression")
+    }
+
+    fn params(record: &mut ModelsRecord) -> &mut ParamsRecord {
+        &mut record.params
     }
 
     fn to_record(&self) -> crate::Result<ModelsRecord> {
