@@ -8,3 +8,4 @@ pub mod exact;
 pub mod generate;
 pub mod layout;
 pub mod problem;
+pub mod seeded;

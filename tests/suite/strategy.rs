@@ -1,19 +1,9 @@
-//! The settings and inputs that the properties share.
+//! The inputs that the properties share.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
+pub use crate::common::seeded::seeded;
 use crate::common::{generate::Generator, problem::Problem};
-
-/// The same cases on every run. `PROPTEST_CASES` asks for more, `PROPTEST_RNG_SEED` for others.
-pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(1805),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
-}
 
 /// How to make a problem of full rank: short enough to read, and to shrink, when a property fails.
 #[derive(Clone, Debug)]
