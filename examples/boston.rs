@@ -1,15 +1,15 @@
 //! Boston house prices against rooms per dwelling (Harrison and Rubinfeld, 1978).
 //!
-//! `cargo run --features plot --example boston`
+//! `cargo run --features io,plot --example boston`
 
 mod support {
-    pub mod columns;
     pub mod plots;
 }
 
 use std::error::Error;
 
 use ndarray_ols::LinearRegression;
+use ndarray_ols::io::Table;
 use ndarray_ols::ndarray::Array1;
 use ndarray_ols::plot::Plot;
 
@@ -37,8 +37,8 @@ fn plot(
 
 fn rooms_and_prices() -> Result<(Array1<f64>, Array1<f64>), Box<dyn Error>> {
     let text = include_str!("data/boston.txt");
-    let table = support::columns::read(text.as_bytes(), &[0, 1], usize::MAX)?;
-    Ok((table.column(0).to_owned(), table.column(1).to_owned()))
+    let table = Table::options().read_from(text.as_bytes())?;
+    Ok((table.numbers("RM")?, table.numbers("MEDV")?))
 }
 
 #[cfg(test)]

@@ -1,28 +1,28 @@
-//! A plane through three columns of a whitespace-separated file, plotted in 3-D.
+//! A plane through three columns of a text file, plotted in 3-D.
 //!
-//! `cargo run --features plot --example two_features -- [FILE]`
+//! `cargo run --features io,plot --example two_features -- [FILE]`
 //!
 //! Without a file it reads the diabetes data of Efron, Hastie, Johnstone and Tibshirani (2004).
 
 mod support {
-    pub mod columns;
     pub mod plots;
 }
 
 use std::env;
 use std::error::Error;
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use ndarray_ols::LinearRegression;
-use ndarray_ols::ndarray::{Array1, Array2, s};
+use ndarray_ols::io::{Dataset, Selection, Table};
 use ndarray_ols::plot::Plot;
 
 const DEFAULT_FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/data/diabetes.txt");
-/// The two features and then the target, counted from 0.
-const COLUMNS: [usize; 3] = [3, 4, 5];
+/// Columns count from 0.
+const FEATURES: [usize; 2] = [3, 4];
+const TARGET: usize = 5;
 /// More points than this would hide the plane.
 const MAX_ROWS: usize = 1000;
 
@@ -39,21 +39,22 @@ fn main() -> ExitCode {
 }
 
 fn fit_and_plot(path: &Path) -> Result<(), Box<dyn Error>> {
-    let (x, y) = features_and_target(BufReader::new(File::open(path)?))?;
+    let Dataset { x, y, encoding, .. } = features_and_target(File::open(path)?)?;
     let model = LinearRegression::fit(&x, &y)?;
     println!("{model:.5}");
     println!("R² = {:.5} on {} rows", model.score(&x, &y)?, y.len());
 
+    let mut labels = encoding.feature_names();
+    labels.push(encoding.target_name().to_owned());
     let plot = Plot::fit(&model, &x, &y)?
         .title(path.file_name().unwrap_or_default().to_string_lossy())
-        .labels(COLUMNS.map(|column| format!("column {column}")));
+        .labels(labels);
     support::plots::save(&plot, "two_features.svg")
 }
 
-fn features_and_target(text: impl BufRead) -> Result<(Array2<f64>, Array1<f64>), Box<dyn Error>> {
-    let table = support::columns::read(text, &COLUMNS, MAX_ROWS)?;
-    let features = table.slice(s![.., ..2]);
-    Ok((features.to_owned(), table.column(2).to_owned()))
+fn features_and_target(text: impl Read) -> ndarray_ols::Result<Dataset> {
+    let table = Table::options().max_rows(MAX_ROWS).read_from(text)?;
+    table.select(&Selection::target(TARGET).features(FEATURES))
 }
 
 #[cfg(test)]
@@ -63,7 +64,7 @@ mod tests {
     use super::*;
 
     fn rows_and_equation(text: &str) -> (usize, String) {
-        let (x, y) = features_and_target(text.as_bytes()).unwrap();
+        let Dataset { x, y, .. } = features_and_target(text.as_bytes()).unwrap();
         let model = LinearRegression::fit(&x, &y).unwrap();
         (y.len(), format!("{model:.5}"))
     }
@@ -89,28 +90,15 @@ mod tests {
     }
 
     #[test]
-    fn a_byte_order_mark_and_latin_1_are_read() {
-        let text = b"\xef\xbb\xbf# notes\r\ncaf\xe9 1 2 3 4 5\r\n";
-        let (_, y) = features_and_target(&text[..]).unwrap();
-        assert_eq!(y.to_vec(), [5.0]);
-    }
-
-    #[test]
     fn a_bad_line_is_named() {
         for (line, message) in [
-            ("0 1 2 3 4", "line 2 has no column 5"),
-            (
-                "0 1 2 3 x 5",
-                r#"line 2, column 4: "x" is not a finite number"#,
-            ),
-            (
-                "0 1 2 nan 4 5",
-                r#"line 2, column 3: "nan" is not a finite number"#,
-            ),
+            ("0 1 2 3 4", "line 2: the table has 6 columns"),
+            ("0 1 2 3 x 5", r#"line 2, column 4 ("column4"): "x" is not"#),
+            ("0 1 2 nan 4 5", r#"line 2, column 3 ("column3"): "nan" is"#),
         ] {
             let text = format!("0 1 2 3 4 5\n{line}\n");
             let error = features_and_target(text.as_bytes()).unwrap_err();
-            assert_eq!(error.to_string(), message);
+            assert!(error.to_string().starts_with(message), "{error}");
         }
     }
 }

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+#[cfg(feature = "io")]
+use crate::io;
+
 /// A result whose error is this crate's [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -132,6 +135,112 @@ pub enum Error {
         /// What the operating system reported.
         cause: std::io::Error,
     },
+
+    /// A file could not be opened or read.
+    #[cfg(feature = "io")]
+    #[error("cannot read {}: {cause}", path.as_ref().map_or("the input".into(), |it| it.to_string_lossy()))]
+    Read {
+        /// The file, if it could not be opened.
+        path: Option<std::path::PathBuf>,
+        /// What the operating system reported.
+        cause: std::io::Error,
+    },
+
+    /// A file has neither a header nor rows.
+    #[cfg(feature = "io")]
+    #[error("there is no table: the input is empty, or has only blank lines and comments")]
+    NoTable,
+
+    /// A line of a file is malformed, ambiguous or past a limit.
+    #[cfg(feature = "io")]
+    #[error("line {line}: {problem}")]
+    Line {
+        /// The line, from 1.
+        line: u64,
+        /// What is wrong with it.
+        problem: io::LineProblem,
+    },
+
+    /// A value in a column that is used cannot serve.
+    #[cfg(feature = "io")]
+    #[error(
+        "line {line}, column {column} ({:?}): {:?} {problem}",
+        io::excerpt(name),
+        io::excerpt(value)
+    )]
+    Field {
+        /// The line on which its row starts, from 1.
+        line: u64,
+        /// The position of its column, from 0.
+        column: usize,
+        /// The name of its column.
+        name: String,
+        /// Its text.
+        value: String,
+        /// What is wrong with it.
+        problem: io::FieldProblem,
+    },
+
+    /// A table has no such column.
+    #[cfg(feature = "io")]
+    #[error(
+        "there is no column {name:?}; the columns, from position 0, are {}",
+        io::listing(available)
+    )]
+    UnknownColumn {
+        /// The name or position that was asked for.
+        name: String,
+        /// The names on offer.
+        available: Vec<String>,
+    },
+
+    /// Several columns of a table bear a name that is used.
+    #[cfg(feature = "io")]
+    #[error(
+        "the name {name:?} is repeated, in columns {positions:?}: rename them, or select by position"
+    )]
+    RepeatedName {
+        /// The name.
+        name: String,
+        /// The columns that bear it.
+        positions: Vec<usize>,
+    },
+
+    /// A column is twice a feature, or both a feature and the target.
+    #[cfg(feature = "io")]
+    #[error("column {name:?} is selected twice: it can be one feature, or the target")]
+    SelectedTwice {
+        /// Its name.
+        name: String,
+    },
+
+    /// A categorical column has too few or too many levels.
+    #[cfg(feature = "io")]
+    #[error("the categorical column {name:?} must have 2 to {max_levels} levels, but has {}", if count > max_levels { "more".into() } else { count.to_string() })]
+    LevelCount {
+        /// Its name.
+        name: String,
+        /// The levels found when the count stopped.
+        count: usize,
+        /// The limit.
+        max_levels: usize,
+    },
+
+    /// The features of a table do not fit in memory.
+    #[cfg(feature = "io")]
+    #[error("there is no memory for x of shape {x_shape:?}: use ReadOptions::accumulate or chunks")]
+    OutOfMemory {
+        /// The rows and columns of `x`.
+        x_shape: (usize, usize),
+    },
+
+    /// A pipe would have to be read more than once.
+    #[cfg(feature = "io")]
+    #[error(
+        "the input can be read only once, so its features and levels cannot be found first: set \
+         Selection::features, and Selection::levels for each categorical column"
+    )]
+    NotRereadable,
 
     /// The rows given for diagnostics are not the ones that were fitted.
     #[error(

@@ -27,6 +27,8 @@ mod factor;
 mod fit;
 mod float;
 mod inference;
+#[cfg(feature = "io")]
+pub mod io;
 mod kernel;
 #[cfg_attr(not(feature = "lapack"), path = "faer.rs")]
 mod lapack;
@@ -73,3 +75,7 @@ struct Saving;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/inference.md")]
 struct InferencePage;
+
+#[cfg(all(doctest, feature = "io"))]
+#[doc = include_str!("../docs/files.md")]
+struct Files;

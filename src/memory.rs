@@ -12,6 +12,14 @@ pub(crate) fn room_for<F>(capacity: usize) -> Vec<F> {
     on_huge_pages(Vec::with_capacity(capacity))
 }
 
+/// An empty vector with room for `capacity` values, if there is memory for them.
+#[cfg(feature = "io")]
+pub(crate) fn try_room_for<T>(capacity: usize) -> Option<Vec<T>> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(capacity).ok()?;
+    Some(on_huge_pages(values))
+}
+
 #[cfg(target_os = "linux")]
 #[inline]
 fn on_huge_pages<F>(mut values: Vec<F>) -> Vec<F> {

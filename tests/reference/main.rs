@@ -5,6 +5,8 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+#[cfg(feature = "io")]
+mod files;
 mod hard_cases;
 mod long_stream;
 mod nist;
@@ -15,11 +17,15 @@ use std::{env, fs, path::PathBuf};
 use ndarray::Array1;
 use serde_json::Value;
 
-/// The text of a file in the reference folder.
-fn read(relative_path: &str) -> String {
+fn path(relative_path: &str) -> PathBuf {
     let folder =
         env::var_os("OLS_REFERENCE_DIR").expect("OLS_REFERENCE_DIR must name the reference folder");
-    let path = PathBuf::from(folder).join(relative_path);
+    PathBuf::from(folder).join(relative_path)
+}
+
+/// The text of a file in the reference folder.
+fn read(relative_path: &str) -> String {
+    let path = path(relative_path);
     fs::read_to_string(&path)
         .unwrap_or_else(|error| panic!("cannot read {}: {error}", path.display()))
 }

@@ -1,0 +1,83 @@
+//! A file to an accumulator, in constant memory.
+
+use std::io::{Seek, SeekFrom};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::options::open;
+use super::{Encoding, ReadOptions, Selection, Skipped};
+use crate::{Accumulator, Error, Params, Result};
+
+/// What [`ReadOptions::accumulate`] made of a file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Accumulated {
+    /// The rows that were kept, with the names of the columns: ready to fit, update or merge.
+    pub accumulator: Accumulator,
+    /// The number of rows that were dropped for a missing value.
+    pub n_dropped: usize,
+    /// How many lines were not rows.
+    pub skipped: Skipped,
+    /// The names and levels, to make the same features of other rows.
+    pub encoding: Encoding,
+}
+
+impl ReadOptions {
+    /// Reads a file of any length, chunk by chunk, into an accumulator with the settings `params`.
+    ///
+    /// The features and levels are those that [`Table::select`](super::Table::select) would give.
+    /// That takes one more pass over the file if the features are not named, and one more if any
+    /// categorical column lacks [`Selection::levels`]. A pipe is read only once, so it
+    /// needs named features and declared levels.
+    ///
+    /// # Errors
+    /// Those of [`read`](Self::read), [`Table::select`](super::Table::select) and
+    /// [`Accumulator::update`], and [`Error::NotRereadable`] if a pipe would need another pass.
+    pub fn accumulate(
+        &self,
+        path: impl AsRef<Path>,
+        selection: &Selection,
+        params: &Params,
+    ) -> Result<Accumulated> {
+        let file = open(path.as_ref())?;
+        let start = (&file).stream_position().ok();
+        let mut chunks = self.reader(&file)?;
+        let names = Arc::clone(&chunks.names);
+        let encoding = selection.settle(&names, |visit| {
+            let start = start.ok_or(Error::NotRereadable)?;
+            chunks.try_for_each(|chunk| visit(&chunk?))?;
+            (&file)
+                .seek(SeekFrom::Start(start))
+                .map_err(|_| Error::NotRereadable)?;
+            chunks = self.reader(&file)?;
+            Ok(())
+        })?;
+
+        let params = encoding.named(params.clone());
+        let mut features = vec![0.0; encoding.feature_names().len()];
+        let mut accumulator = params.accumulator(features.len());
+        let (mut n_dropped, mut skipped) = (0, Skipped::default());
+        for chunk in chunks {
+            let chunk = chunk?;
+            let (bound, rows, targets) = encoding.bind_with_target(&chunk)?;
+            // Row by row, since the indicators of a whole chunk could take a gigabyte.
+            for (&row, target) in rows.iter().zip(targets) {
+                bound.encode(row, &mut features)?;
+                accumulator.update_one(&features, target)?;
+            }
+            n_dropped += chunk.n_rows() - rows.len();
+            skipped.leading_lines += chunk.skipped.leading_lines;
+            skipped.comments += chunk.skipped.comments;
+            skipped.empty_rows += chunk.skipped.empty_rows;
+        }
+        if accumulator.n_rows() == 0 {
+            return Err(Error::NoRows);
+        }
+        Ok(Accumulated {
+            accumulator,
+            n_dropped,
+            skipped,
+            encoding,
+        })
+    }
+}

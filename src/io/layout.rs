@@ -1,0 +1,75 @@
+//! All that must be known of a file before its first row is read.
+
+use super::delimiter::best_sample;
+use super::number::Notation;
+use super::sample::{Entry, Sample};
+use super::spelling::canonical;
+use super::{DecimalMark, Delimiter, LineProblem, ReadOptions, header};
+use crate::{Error, Result};
+
+/// Eight times a spreadsheet's width. Each column costs some hundred bytes, even with no rows.
+pub(super) const MAX_COLUMNS: usize = 1 << 17;
+
+pub(super) struct Layout {
+    pub delimiter: Delimiter,
+    pub names: Vec<String>,
+    pub notations: Vec<Notation>,
+    /// The lines above the table.
+    pub leading_lines: u64,
+    /// The rows follow this line.
+    pub last_header_line: u64,
+}
+
+impl Layout {
+    pub fn of(head: &str, options: &ReadOptions) -> Result<Self> {
+        let sample = best_sample(head, options);
+        if sample.entries.is_empty() {
+            return Err(Error::NoTable);
+        }
+        if let Some(top) = sample.full().next().filter(|top| top.width() > MAX_COLUMNS) {
+            return Err(LineProblem::TooManyColumns.at(top.line));
+        }
+        let header = header::find(&sample, options.header)?;
+        let title_end = header::end_of_lone_title(&sample).filter(|_| options.header.is_none());
+        let above_rows = title_end.unwrap_or(options.skip_lines);
+        let last_header_line = header.map_or(above_rows, |it| it.last_line);
+        Ok(Self {
+            delimiter: sample.delimiter,
+            names: (0..sample.width).map(|j| name(header, j)).collect(),
+            notations: match options.decimal_mark {
+                Some(mark) => vec![Notation::declared(mark); sample.width],
+                None => notations(&sample, last_header_line),
+            },
+            leading_lines: header.map_or(above_rows, |it| it.line - 1),
+            last_header_line,
+        })
+    }
+}
+
+fn name(header: Option<&Entry>, column: usize) -> String {
+    match header.and_then(|header| header.fields.get(column)) {
+        None | Some("") => format!("column{column}"),
+        Some(name) => canonical(name).into_owned(),
+    }
+}
+
+/// What the sampled rows show of each column's notation.
+fn notations(sample: &Sample, last_header_line: u64) -> Vec<Notation> {
+    let mut notations = vec![Notation::default(); sample.width];
+    for row in sample.rows().filter(|row| row.line > last_header_line) {
+        for (notation, field) in notations.iter_mut().zip(&row.fields) {
+            // A bad field shows nothing. It is reported if its column is used.
+            let _ = notation.parse(field);
+        }
+    }
+    let is_shown = |mark| notations.iter().any(|it| it.mark == Some(mark));
+    let presumed = match (is_shown(DecimalMark::Point), is_shown(DecimalMark::Comma)) {
+        (true, true) => None,
+        (false, true) => Some(DecimalMark::Comma),
+        // Semicolons come from places where `1.234` is a thousand and more.
+        (false, false) if sample.delimiter == Delimiter::Semicolon => None,
+        (_, false) => Some(DecimalMark::Point),
+    };
+    notations.iter_mut().for_each(|it| it.presumed = presumed);
+    notations
+}

@@ -1,0 +1,153 @@
+//! The quick way through plain rows, many at a time and on all threads.
+//!
+//! It only ever accepts. At anything that needs a decision or an error it stops, and leaves that
+//! row to the reader of records.
+
+use rayon::prelude::*;
+
+use super::cells::{Cells, Findings};
+use super::number::Notation;
+use super::reader::is_total_label;
+use super::records::MAX_FIELD_BYTES;
+use super::spelling::canonical;
+
+/// Work for some tens of microseconds, which repays handing it to a thread.
+const PIECE_BYTES: usize = 32 << 10;
+
+/// Appends the plain rows that `block` starts with, and returns their bytes. It holds whole lines.
+pub(super) fn push_rows(block: &[u8], notations: &[Notation], cells: &mut Cells) -> usize {
+    let parser = Parser {
+        separator: cells.separator,
+        notations,
+        columns: &cells.columns,
+    };
+    let (start, text) = (cells.text.len(), &mut cells.text);
+    let mut keep_text = || text.extend_from_slice(block);
+    let parsed: Vec<Piece> = if block.len() <= PIECE_BYTES {
+        keep_text();
+        vec![parser.piece(block)]
+    } else {
+        let parse = || {
+            pieces(block)
+                .par_iter()
+                .map(|it| parser.piece(it))
+                .collect()
+        };
+        rayon::join(keep_text, parse).1
+    };
+    let mut end = start;
+    for piece in parsed {
+        cells.values.extend_from_slice(&piece.values);
+        for length in piece.row_lengths {
+            cells.row_starts.push(end);
+            end += length;
+        }
+        if !piece.is_whole {
+            break;
+        }
+    }
+    cells.text.truncate(end);
+    end - start
+}
+
+fn pieces(mut block: &[u8]) -> Vec<&[u8]> {
+    let mut pieces = Vec::new();
+    while !block.is_empty() {
+        let line_end = (block.get(PIECE_BYTES..)).and_then(|rest| memchr::memchr(b'\n', rest));
+        let length = line_end.map_or(block.len(), |end| PIECE_BYTES + end + 1);
+        pieces.push(&block[..length]);
+        block = &block[length..];
+    }
+    pieces
+}
+
+/// The field that `bytes` starts with, and its length with any quotes.
+#[inline]
+pub(super) fn split_field(bytes: &[u8], separator: u8) -> Option<(&[u8], usize)> {
+    let is_special = |byte: u8| matches!(byte, b'"' | b'\n' | b'\r');
+    match bytes.strip_prefix(b"\"") {
+        Some(inner) => {
+            let end = inner.iter().position(|&byte| is_special(byte))?;
+            (inner[end] == b'"').then(|| (&inner[..end], end + 2))
+        }
+        None => {
+            let end = bytes
+                .iter()
+                .position(|&it| it == separator || is_special(it))?;
+            Some((&bytes[..end], end))
+        }
+    }
+}
+
+struct Piece {
+    values: Vec<f64>,
+    row_lengths: Vec<usize>,
+    /// Whether all its rows were plain.
+    is_whole: bool,
+}
+
+struct Parser<'a> {
+    separator: u8,
+    notations: &'a [Notation],
+    columns: &'a [Findings],
+}
+
+impl Parser<'_> {
+    fn piece(&self, mut bytes: &[u8]) -> Piece {
+        let rows = memchr::memchr_iter(b'\n', bytes).count();
+        // A cell takes a byte at least, however many the lines promise.
+        let mut values = Vec::with_capacity(bytes.len().min(rows * self.columns.len()));
+        let mut row_lengths = Vec::with_capacity(rows);
+        while let Some(rest) = self.row(bytes, &mut values) {
+            row_lengths.push(bytes.len() - rest.len());
+            bytes = rest;
+        }
+        values.truncate(row_lengths.len() * self.columns.len());
+        Piece {
+            values,
+            row_lengths,
+            is_whole: bytes.is_empty(),
+        }
+    }
+
+    /// Appends the values of a plain row, and returns what follows it.
+    #[inline]
+    fn row<'b>(&self, mut rest: &'b [u8], values: &mut Vec<f64>) -> Option<&'b [u8]> {
+        let last = self.columns.len() - 1;
+        for (j, (notation, column)) in self.notations.iter().zip(self.columns).enumerate() {
+            let ends_at = |length: usize| match rest.get(length..)? {
+                _ if length > MAX_FIELD_BYTES => None,
+                [next, rest @ ..] if j < last && *next == self.separator => Some(rest),
+                [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] if j == last => Some(rest),
+                _ => None,
+            };
+            let is_numeric = column.first_text.is_none();
+            if is_numeric
+                && let Some((value, length)) = notation.plain_prefix(rest)
+                && let Some(after) = ends_at(length)
+            {
+                values.push(value);
+                rest = after;
+                continue;
+            }
+            let (field, length) = split_field(rest, self.separator)?;
+            rest = ends_at(length)?;
+            let field = str::from_utf8(field).ok()?.trim();
+            let may_be_no_row =
+                j == 0 && (field.is_empty() || field.starts_with('#') || is_total_label(field));
+            if may_be_no_row || canonical(field) != field {
+                return None;
+            }
+            let mut learned = *notation;
+            values.push(if is_numeric {
+                learned.parse(field).ok()?
+            } else {
+                f64::NAN
+            });
+            if learned != *notation {
+                return None;
+            }
+        }
+        Some(rest)
+    }
+}

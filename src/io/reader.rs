@@ -1,0 +1,198 @@
+//! Bytes to tables.
+
+use std::io::{BufReader, Chain, Cursor, Read};
+use std::sync::Arc;
+
+use encoding_rs_io::DecodeReaderBytes;
+
+use super::cells::Cells;
+use super::layout::Layout;
+use super::number::Notation;
+use super::progress::Metered;
+use super::records::{Kind, Records};
+use super::sample::read_head;
+use super::{Delimiter, LineProblem, ReadOptions, Skipped, Table, plain};
+use crate::Result;
+use crate::memory::try_room_for;
+
+/// A block of plain rows: enough to share among threads, yet within the cache.
+const BUFFER_BYTES: usize = 1 << 20;
+/// The block after a row that was not plain. It doubles while all is plain, so that little work
+/// is lost where such rows are common.
+const MIN_BLOCK_BYTES: usize = 256;
+/// A digit and a line end.
+const MIN_ROW_BYTES: usize = 2;
+/// The room that is reserved over the rows that the head predicts: growing would copy them all.
+const ROW_MARGIN: f64 = 1.25;
+/// The memory of a chunk: it stays in the cache while it is encoded.
+const CHUNK_BYTES: usize = 1 << 20;
+/// What spreadsheets and people call a row of sums.
+const TOTAL_LABELS: [&str; 5] = ["total", "totals", "total:", "grand total", "sum"];
+
+/// The head that was sampled, and then the rest of the decoded input.
+type Text<R> = Chain<Cursor<String>, BufReader<DecodeReaderBytes<Metered<R>, Vec<u8>>>>;
+
+pub(super) struct Reader<R> {
+    records: Records<Text<R>>,
+    pub names: Arc<[String]>,
+    delimiter: Delimiter,
+    notations: Vec<Notation>,
+    block_bytes: usize,
+    /// The rows and bytes that the file likely has, or 0.
+    expected: (usize, usize),
+    /// Since the last table.
+    skipped: Skipped,
+    rows: usize,
+    max_rows: usize,
+    /// The line and index of the first row that is labelled as a total.
+    first_total: Option<(u64, usize)>,
+    is_done: bool,
+}
+
+impl<R: Read> Reader<R> {
+    pub fn new(input: R, total_bytes: Option<u64>, options: &ReadOptions) -> Result<Self> {
+        let metered = Metered::new(input, total_bytes, options.listener.clone());
+        let mut text = BufReader::with_capacity(BUFFER_BYTES, DecodeReaderBytes::new(metered));
+        let head = read_head(&mut text, options)?;
+        let layout = Layout::of(&head, options)?;
+        let max_rows = options.max_rows.unwrap_or(usize::MAX);
+        let row_bytes = head.len() as f64 / head.lines().count() as f64;
+        let rows =
+            max_rows.min((ROW_MARGIN * total_bytes.unwrap_or(0) as f64 / row_bytes) as usize);
+        let mut records = Records::new(Cursor::new(head).chain(text), layout.delimiter, options);
+        records.lines.number = options.skip_lines;
+        records.lines.skip_to(layout.last_header_line)?;
+        Ok(Self {
+            records,
+            names: layout.names.into(),
+            notations: layout.notations,
+            skipped: Skipped {
+                leading_lines: layout.leading_lines,
+                ..Skipped::default()
+            },
+            rows: 0,
+            max_rows,
+            delimiter: layout.delimiter,
+            block_bytes: MIN_BLOCK_BYTES,
+            expected: (rows, (rows as f64 * row_bytes) as usize),
+            first_total: None,
+            is_done: false,
+        })
+    }
+
+    /// All the rows.
+    pub fn whole(mut self) -> Result<Table> {
+        self.table(usize::MAX, self.expected)
+    }
+
+    /// The next rows, until they take about `max_bytes` of memory.
+    fn table(&mut self, max_bytes: usize, (rows, bytes): (usize, usize)) -> Result<Table> {
+        let mut cells = Cells::new(self.delimiter.byte(), self.names.len(), rows, bytes);
+        let mut lines = try_room_for(rows).unwrap_or_default();
+        while cells.bytes() < max_bytes {
+            if self.delimiter != Delimiter::Whitespace {
+                // A byte of text can become that many of values.
+                let room = (max_bytes - cells.bytes()) / size_of::<f64>();
+                self.push_plain_rows(room, &mut cells, &mut lines)?;
+            }
+            if !self.next_row()? {
+                break;
+            }
+            cells.push_row(self.records.fields.iter(), &mut self.notations);
+            lines.push(self.records.line);
+        }
+        Ok(Table {
+            names: Arc::clone(&self.names),
+            cells,
+            lines,
+            skipped: std::mem::take(&mut self.skipped),
+        })
+    }
+
+    fn push_plain_rows(
+        &mut self,
+        room: usize,
+        cells: &mut Cells,
+        lines: &mut Vec<u64>,
+    ) -> Result<()> {
+        let within_cap = (self.max_rows - self.rows).saturating_mul(MIN_ROW_BYTES);
+        let source = &mut self.records.lines;
+        let block = source.peek(self.block_bytes.min(room).min(within_cap))?;
+        let bytes = plain::push_rows(block, &self.notations, cells);
+        self.block_bytes = match bytes == block.len() {
+            true => BUFFER_BYTES.min(2 * self.block_bytes),
+            false => MIN_BLOCK_BYTES,
+        };
+        let rows = cells.row_starts.len() - lines.len();
+        lines.extend(source.number + 1..source.number + 1 + rows as u64);
+        source.consume(bytes, rows);
+        self.rows += rows;
+        Ok(())
+    }
+
+    /// Moves to the next row, if there is one.
+    fn next_row(&mut self) -> Result<bool> {
+        let expected = self.names.len();
+        while self.rows < self.max_rows {
+            let Some(kind) = self.records.next()? else {
+                self.check_last_row()?;
+                break;
+            };
+            let (line, found) = (self.records.line, self.records.fields.len());
+            match kind {
+                Kind::Empty => self.skipped.empty_rows += 1,
+                Kind::Comment { could_be_row: true } if found == expected => {
+                    return Err(LineProblem::AmbiguousComment.at(line));
+                }
+                Kind::Comment { .. } => self.skipped.comments += 1,
+                Kind::Row if found != expected => {
+                    return Err(LineProblem::Ragged { found, expected }.at(line));
+                }
+                Kind::Row => {
+                    self.note_total();
+                    self.rows += 1;
+                    return Ok(true);
+                }
+            }
+        }
+        self.is_done = true;
+        Ok(false)
+    }
+
+    fn note_total(&mut self) {
+        let mut fields = self.records.fields.iter().map(str::trim);
+        let label = fields.find(|field| !field.is_empty()).unwrap_or_default();
+        if is_total_label(label) {
+            self.first_total
+                .get_or_insert((self.records.line, self.rows));
+        }
+    }
+
+    /// A label that occurs earlier too is a category like any other.
+    fn check_last_row(&self) -> Result<()> {
+        match self.first_total {
+            Some((line, rows_above)) if rows_above > 0 && rows_above + 1 == self.rows => {
+                Err(LineProblem::TotalRow { rows_above }.at(line))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+pub(super) fn is_total_label(field: &str) -> bool {
+    TOTAL_LABELS.iter().any(|it| it.eq_ignore_ascii_case(field))
+}
+
+/// The chunks, of which the last may have no rows. An error ends them.
+impl<R: Read> Iterator for Reader<R> {
+    type Item = Result<Table>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.is_done {
+            return None;
+        }
+        let chunk = self.table(CHUNK_BYTES, (0, 0));
+        self.is_done |= chunk.is_err();
+        Some(chunk)
+    }
+}
