@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from . import accuracy, native, speed, sweep
+from . import accuracy, files, native, speed, sweep
 
 DEFAULT_MODE = "speed"
 
@@ -62,6 +62,9 @@ def _parser() -> ArgumentParser:
 
     mode = modes.add_parser("accuracy", help="fit NIST's problems and write docs/accuracy.md")
     mode.set_defaults(action=_accuracy)
+
+    mode = modes.add_parser("files", help="time reading beside pandas and write docs/files.md")
+    mode.set_defaults(action=lambda _: files.compare())
     return parser
 
 

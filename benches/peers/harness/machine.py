@@ -73,12 +73,12 @@ class Machine:
 
     def __str__(self) -> str:
         return (
-            f"{_processor()}, {self.threads} threads; measured {self.bandwidth / 1e9:.1f} GB/s "
+            f"{processor()}, {self.threads} threads; measured {self.bandwidth / 1e9:.1f} GB/s "
             f"from memory and {self.flop_rate / 1e9:.0f} GFLOP/s in f64"
         )
 
 
-def _processor() -> str:
+def processor() -> str:
     info = Path("/proc/cpuinfo").read_text()
     name = re.search(r"^model name\s*: (.*)$", info, re.MULTILINE)
     words = set(info.split())

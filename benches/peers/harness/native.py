@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from ctypes import byref, c_bool, c_char_p, c_size_t, c_void_p
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -143,6 +144,16 @@ def prepare(library: str, task: Task) -> Iterator[Job]:
             "offered"
         ]:
             raise NotOfferedError
+        yield _RustJob()
+    finally:
+        _call("release_job")
+
+
+@contextmanager
+def prepare_read(path: Path, target: str) -> Iterator[Job]:
+    """Our job of reading a file into arrays. Its answer is the sum of each column."""
+    try:
+        _call("prepare_read", bytes(path), target.encode())
         yield _RustJob()
     finally:
         _call("release_job")

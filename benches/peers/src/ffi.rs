@@ -5,12 +5,13 @@ use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use ndarray_ols::io::{Dataset, Selection, Table};
 use ndarray_ols::ndarray::{ArrayView2, ArrayViewMut1, ArrayViewMut2};
 use serde_json::{Value, json};
 
 use crate::common::cells::{self, Goal};
 use crate::common::data;
-use crate::job::{Fallible, Job};
+use crate::job::{Fallible, Job, job};
 use crate::problem::RawProblem;
 use crate::{contestants, machine};
 
@@ -173,6 +174,30 @@ unsafe extern "C" fn prepare_job(
         let offered = job.is_some();
         JOB.set(job);
         Ok(json!({ "offered": offered }))
+    })
+}
+
+/// A job that reads a file into arrays: the target, and all other numeric columns. Its answer is
+/// the sum of each.
+///
+/// # Safety
+/// Both arguments are C strings.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn prepare_read(path: *const c_char, target: *const c_char) -> Reply {
+    // SAFETY: the caller passes C strings.
+    let (path, target) = unsafe { (CStr::from_ptr(path), CStr::from_ptr(target)) };
+    reply(|| {
+        let (path, selection) = (
+            path.to_str()?.to_owned(),
+            Selection::target(target.to_str()?),
+        );
+        let read = move || Ok(Table::read(&path)?.select(&selection)?);
+        let sums = |data: &Dataset| {
+            let columns = data.x.columns().into_iter().chain([data.y.view()]);
+            columns.map(|column| column.sum()).collect()
+        };
+        JOB.set(job(read, sums)?);
+        Ok(json!({}))
     })
 }
 

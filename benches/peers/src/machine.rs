@@ -54,7 +54,7 @@ impl<const STREAMS: usize> WithSimd for Read<'_, STREAMS> {
     fn with_simd<S: Simd>(self, simd: S) -> usize {
         let (vectors, _) = S::as_simd_f64s(self.0);
         // Streams a power of two apart would compete for the same sets of the cache.
- let length = vectors.len() / STREAMS - STAGGER_VECTORS;
+        let length = vectors.len() / STREAMS - STAGGER_VECTORS;
         let streams: [_; STREAMS] =
             std::array::from_fn(|stream| &vectors[stream * length..][..length]);
         // XOR takes one cycle, so the loop waits for nothing but memory.
