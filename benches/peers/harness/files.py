@@ -18,7 +18,7 @@ BLOCK_ROWS = 20_000
 COLUMNS = 10
 TARGET = "c0"
 # The two take turns, so that a busy moment does not fall on one alone.
-ROUNDS = 3
+ROUNDS = 9
 # Sums of millions of positive values in two orders; pandas' default parser is not exact either.
 SUM_TOLERANCE = 1e-10
 
