@@ -107,8 +107,16 @@ impl<'a> Body<'a> {
     fn is_title(&self, entry: &Entry) -> bool {
         let filled = entry.filled().count();
         let is_sparse = filled <= MAX_TITLE_FIELDS && filled < self.used_width;
+        // `Sales 2020` can be as wide as the table, but a gap sets it off from a line of words.
+        let is_set_off = matches!(&self.sample.entries[..], [first, next, ..]
+            if first.line == entry.line
+                && next.line > first.last_line + 1
+                && self.is_numeric[0]
+                && next.width() == self.sample.width
+                && next.filled().all(|it| is_words(it) && !is_missing(it)));
         entry.numbers == 0
-            || !entry.starts_with_number() && (entry.width() != self.sample.width || is_sparse)
+            || !entry.starts_with_number()
+                && (entry.width() != self.sample.width || is_sparse || is_set_off)
     }
 
     /// The fields of `entry` that stand above numbers, yet are text.

@@ -27,6 +27,7 @@ fn files_with_a_header_read_alike() {
         "\"x\",\"y\"\n\"1,5\",\"4\"\n2,\"5,5\"\n\"-3,25\",6\n",
         " X , Y \n 15e-1 , +4. \n2,\u{a0}5.5\n-3.25,6\n",
         "Sales, by year\n\nx,y\n1.5,4\n2,5.5\n-3.25,6\n",
+        "Sales 2020\n\nx y\n1.5 4\n2 5.5\n-3.25 6\n",
         "My data\n\nx y\n1.5 4\n2 5.5\n-3.25 6\n",
         "\"Big\" sales, 2020, all\nx,y\n1.5,4\n2,5.5\n-3.25,6\n",
         "Report,,\nRows:,3,\n,,\nn,x,y\na,1.5,4\nb,2,5.5\nc,-3.25,6\n,,\n",
