@@ -33,10 +33,6 @@ impl<F: Float> Object for Accumulator<F> {
         generic_name::<F>("Accumulator")
     }
 
-    fn params(record: &mut AccumulatorRecord) -> &mut ParamsRecord {
-        &mut record.params
-    }
-
     fn to_record(&self) -> crate::Result<AccumulatorRecord> {
         let mut stream = self.stream.clone();
         stream.check()?;

@@ -24,7 +24,6 @@ use crate::{Accumulator, Float, LinearRegression, MultiRegression, Params};
 use check::Checked;
 use checksum::Digest;
 use envelope::Envelope;
-use params::ParamsRecord;
 
 /// A public type that is saved as a record.
 trait Object: Sized {
@@ -32,9 +31,6 @@ trait Object: Sized {
 
     /// What the saved data calls it.
     fn name() -> String;
-
-    /// The settings within a record.
-    fn params(record: &mut Self::Record) -> &mut ParamsRecord;
 
     fn to_record(&self) -> crate::Result<Self::Record>;
 
@@ -60,7 +56,7 @@ macro_rules! impl_serde {
         /// Needs the feature `serde`. Data that is damaged, newer or of another type is an error.
         impl<'de, $($float: Float)?> Deserialize<'de> for $object<$($float)?> {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                Envelope::read(deserializer)?.open().map_err(de::Error::custom)
+                Envelope::deserialize(deserializer)?.open().map_err(de::Error::custom)
             }
         }
     )*};

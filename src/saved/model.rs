@@ -47,10 +47,6 @@ impl<F: Float> Object for LinearRegression<F> {
         generic_name::<F>("LinearRegression")
     }
 
-    fn params(record: &mut ModelsRecord) -> &mut ParamsRecord {
-        &mut record.params
-    }
-
     fn to_record(&self) -> crate::Result<ModelsRecord> {
         ModelsRecord::new(slice::from_ref(self))
     }
@@ -67,10 +63,6 @@ impl<F: Float> Object for MultiRegression<F> {
 
     fn name() -> String {
         generic_name::<F>("MultiRegression")
-    }
-
-    fn params(record: &mut ModelsRecord) -> &mut ParamsRecord {
-        &mut record.params
     }
 
     fn to_record(&self) -> crate::Result<ModelsRecord> {

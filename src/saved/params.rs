@@ -18,25 +18,7 @@ record! {
         positive: bool,
         n_jobs: Option<usize>,
         feature_names: Option<Vec<String>>,
-        /// The envelope carries it.
-        #[serde(skip)]
-        target_name: TargetName,
-    }
-}
-
-/// It enters the checksum only if there is one, as format 1 has none.
-#[derive(Default)]
-struct TargetName(Option<String>);
-
-impl Digest for TargetName {
-    fn digest(&self, hasher: &mut Hasher) {
-        self.0.iter().for_each(|name| name.digest(hasher));
-    }
-}
-
-impl ParamsRecord {
-    pub(super) fn target_name(&mut self) -> &mut Option<String> {
-        &mut self.target_name.0
+        target_name: Option<String>,
     }
 }
 
@@ -45,10 +27,6 @@ impl Object for Params {
 
     fn name() -> String {
         "Params".into()
-    }
-
-    fn params(record: &mut ParamsRecord) -> &mut ParamsRecord {
-        record
     }
 
     fn to_record(&self) -> crate::Result<ParamsRecord> {
@@ -61,7 +39,7 @@ impl Object for Params {
             positive: self.get_positive(),
             n_jobs: self.get_n_jobs(),
             feature_names: self.get_feature_names().map(<[String]>::to_vec),
-            target_name: TargetName(self.get_target_name().map(str::to_owned)),
+            target_name: self.get_target_name().map(str::to_owned),
         })
     }
 
@@ -80,7 +58,7 @@ impl Object for Params {
         if let Some(names) = record.feature_names {
             params = params.feature_names(names);
         }
-        if let Some(name) = record.target_name.0 {
+        if let Some(name) = record.target_name {
             params = params.target_name(name);
         }
         Ok(params)

@@ -260,37 +260,15 @@ fn empty_accumulators_stay_empty_for_the_same_reason() {
 }
 
 #[test]
-fn the_name_of_the_target_is_saved_in_format_2() {
-    let params = LinearRegression::builder().target_name("price");
-    let model = params.fit(&array![1.0, 2.0], &array![3.0, 5.0]).unwrap();
-    for loaded in round_trips(&model) {
-        assert_eq!(format!("{loaded:.0}"), "price = 2x + 1");
-    }
-    for loaded in round_trips(&params.accumulator::<f64>(1)) {
-        assert_eq!(loaded.get_params(), &params);
-    }
-    // Each format must end where it should, or the next object would be misread.
-    let both = (Params::default(), params, Params::default());
-    assert_eq!(round_trips(&both), [both.clone(), both]);
-
-    let saved = text(&model);
-    assert!(saved.starts_with(r#"{"format":2,"#), "{saved}");
-    let renamed = refusal::<LinearRegression>(&saved.replace("price", "prize"));
-    assert!(renamed.contains("checksum"), "{renamed}");
-    let older = refusal::<LinearRegression>(&saved.replace(r#""format":2"#, r#""format":1"#));
-    assert!(older.contains("must name the target"), "{older}");
-}
-
-#[test]
 fn a_newer_format_is_named_whatever_it_holds() {
-    let newer = json!({"format": 3, "object": "Forest", "payload": [true], "checksum": 0});
-    let keyed = r#"{"format": 3, "novelty": 1}"#;
-    for text in [&newer.to_string(), keyed, r#"[3, "positional"]"#] {
+    let newer = json!({"format": 2, "object": "Forest", "payload": [true], "checksum": 0});
+    let keyed = r#"{"format": 2, "novelty": 1}"#;
+    for text in [&newer.to_string(), keyed, r#"[2, "positional"]"#] {
         let message = refusal::<LinearRegression>(text);
-        assert!(message.contains("format 3, newer"), "{message}");
+        assert!(message.contains("format 2, newer"), "{message}");
     }
     // Postcard drops messages. Reading on would have given its error for a truncation.
-    let error = postcard::from_bytes::<LinearRegression>(&[3]).unwrap_err();
+    let error = postcard::from_bytes::<LinearRegression>(&[2]).unwrap_err();
     assert_eq!(error, postcard::Error::SerdeDeCustom);
 }
 
@@ -380,7 +358,8 @@ fn format_1_settings_open() {
         .ridge(0.1)
         .positive(true)
         .n_jobs(3)
-        .feature_names(["rooms", "größe"]);
+        .feature_names(["rooms", "größe"])
+        .target_name("price");
     assert_eq!(fixture::<Params>("params"), [expected.clone(), expected]);
 }
 
