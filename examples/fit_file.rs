@@ -14,7 +14,7 @@ use ndarray_ols::io::{Dataset, Progress, Selection, Skipped, Table};
 use ndarray_ols::plot::Plot;
 
 const USAGE: &str = "\
-usage: fit_file FILE --target NAME [--features A,B] [--categorical C,D] [--plot DIR]
+usage: fit_file FILE --target NAME [--features A,B] [--categorical C,D] [--drop-missing] [--plot DIR]
 
 A column is given by its name, or by its position from 0.
 Without --features, every other numeric column is a feature.";
@@ -58,6 +58,7 @@ fn parse(arguments: Vec<OsString>) -> Fallible<Request> {
         mut categorical,
         mut plot,
     ] = [const { None }; 5];
+    let mut drops_missing = false;
     let mut arguments = arguments.into_iter();
     while let Some(argument) = arguments.next() {
         let word = argument.to_string_lossy().into_owned();
@@ -65,6 +66,10 @@ fn parse(arguments: Vec<OsString>) -> Fallible<Request> {
             "--target" => (&mut target, arguments.next()),
             "--features" => (&mut features, arguments.next()),
             "--categorical" => (&mut categorical, arguments.next()),
+            "--drop-missing" => {
+                drops_missing = true;
+                continue;
+            }
             "--plot" => (&mut plot, arguments.next()),
             _ if word.starts_with('-') => return Err(format!("unknown option {word}").into()),
             _ => (&mut file, Some(argument)),
@@ -76,7 +81,7 @@ fn parse(arguments: Vec<OsString>) -> Fallible<Request> {
     }
     let file = file.ok_or("FILE is required")?.into();
     let target = target.ok_or("--target is required")?;
-    let mut selection = Selection::target(&target.to_string_lossy());
+    let mut selection = Selection::target(&target.to_string_lossy()).drop_missing(drops_missing);
     if let Some(list) = &features {
         selection = selection.features(list.to_string_lossy().split(','));
     }
@@ -105,6 +110,9 @@ fn run(request: &Request, out: &mut impl Write) -> Fallible {
             writeln!(out, "Left out {note}")?;
         }
         writeln!(out)?;
+    }
+    if data.n_dropped > 0 {
+        writeln!(out, "Rows dropped for missing values: {}\n", data.n_dropped)?;
     }
     let model = data.fit()?;
     writeln!(out, "{model:.5}\n\n{}", model.summary()?)?;
@@ -155,9 +163,7 @@ fn save_plots(
         1 | 2 => Some(Plot::fit(model, x, y)?),
         _ => None,
     };
-    let mut labels = encoding.feature_names();
-    labels.push(encoding.target_name().to_owned());
-    plots.extend(fit.map(|plot| ("fit", plot.labels(labels))));
+    plots.extend(fit.map(|plot| ("fit", plot)));
 
     fs::create_dir_all(folder)
         .map_err(|cause| format!("cannot create {}: {cause}", folder.display()))?;
@@ -175,7 +181,7 @@ mod tests {
     use super::*;
 
     /// `price = 3 size + 10 [kind is b] + 1 ± 1/2`, with residuals orthogonal to the features.
-    const TEXT: &str = "kind,size,price\na,1,4.5\na,3,9.5\nb,1,13.5\nb,3,20.5\n";
+    const TEXT: &str = "kind,size,price,rent\na,1,4.5,3\na,3,9.5,NA\nb,1,13.5,3\nb,3,20.5,7\n";
 
     fn printed(options: &str, folder: &Path) -> Fallible<String> {
         let file = folder.join("prices.csv");
@@ -208,9 +214,14 @@ mod tests {
 
     #[test]
     fn without_features_it_says_which_it_took() {
-        let text = printed("--target price", tempfile::tempdir().unwrap().path()).unwrap();
-        let start = "Features: size\nLeft out \"kind\": \"a\" on line 2 is not a number\n";
+        let text = printed(
+            "--target rent --drop-missing",
+            tempfile::tempdir().unwrap().path(),
+        )
+        .unwrap();
+        let start = "Features: size, price\nLeft out \"kind\": \"a\" on line 2 is not a number\n";
         assert!(text.starts_with(start), "{text}");
+        assert!(text.contains("dropped for missing values: 1\n"), "{text}");
     }
 
     #[test]

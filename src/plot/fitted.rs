@@ -186,5 +186,5 @@ fn wrong_features<F: Float>(model: &LinearRegression<F>, requirement: &'static s
 /// The features by the names that they have in the equation, then the target.
 fn default_labels<F: Float>(model: &LinearRegression<F>) -> impl Iterator<Item = String> {
     let features = (0..model.n_features()).map(|j| model.fit.feature_name(j));
-    features.chain(["y".to_owned()])
+    features.chain([model.fit.target_name().to_string()])
 }
