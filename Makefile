@@ -1,7 +1,7 @@
 # The folder of reference data for `make test-reference`; it is not part of the repository.
 OLS_REFERENCE_DIR ?= ../shared
 
-ON_LAPACK := --features plot,serde
+ON_LAPACK := --features io,plot,serde
 ON_FAER := $(ON_LAPACK) --no-default-features --features faer
 EXAMPLES := one_feature boston two_features course_grade
 PEERS := --manifest-path benches/peers/Cargo.toml

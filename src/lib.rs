@@ -12,6 +12,9 @@
 //!
 //! [`LinearRegression`] is the fitted model, and [`Params`] its builder. Arrays may be owned or
 //! views, of `f64` or `f32`, with any strides. Bad input gives an [`Error`] that names the cause.
+//!
+//! The `tutorial` module (features `io` and `plot`) goes from a file to a checked model, and the
+//! [`cookbook`] has short recipes.
 
 #[cfg(not(any(feature = "lapack", feature = "faer")))]
 compile_error!(
@@ -49,6 +52,9 @@ mod score;
 mod simd_tests;
 mod solve;
 mod stream;
+#[cfg(all(feature = "io", feature = "plot"))]
+#[doc = include_str!("tutorial.md")]
+pub mod tutorial {}
 mod validation;
 
 pub use ndarray;

@@ -48,3 +48,15 @@ fn a_short_rank_is_mentioned() {
         "{text}"
     );
 }
+
+#[test]
+fn the_readme_shows_what_its_example_prints() {
+    let x = array![1.0, 2.0, 2.5, 3.0, 4.0, 5.0];
+    let y = array![2.5, 3.3, 3.8, 4.5, 5.7, 6.0];
+    let model = LinearRegression::fit(&x, &y).unwrap();
+    let printed = format!("{model:.5}\n{}", model.summary().unwrap());
+    assert!(
+        include_str!("../../README.md").contains(printed.trim_end()),
+        "{printed}"
+    );
+}
