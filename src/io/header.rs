@@ -11,6 +11,8 @@ use crate::Result;
 const YEARS: RangeInclusive<u16> = 1900..=2100;
 /// A title such as `Exported:,2024` fills no more cells of a spreadsheet's row than this.
 const MAX_TITLE_FIELDS: usize = 2;
+/// Fewer whole numbers than this often rise or fall by chance.
+const MIN_ORDERED_NAMES: usize = 3;
 
 /// The header. Whatever stands above it is a title.
 pub(super) fn find(sample: &Sample, declared: Option<bool>) -> Result<Option<&Entry>> {
@@ -18,7 +20,17 @@ pub(super) fn find(sample: &Sample, declared: Option<bool>) -> Result<Option<&En
         return Ok(None);
     }
     let body = Body::new(sample);
-    if let Some(header) = body.header_of_words(declared.is_some()) {
+    let best_of = |lines| body.header_of_words(lines, declared.is_some());
+    let titles = sample.entries.iter().take_while(|it| body.is_title(it));
+    let header = best_of(below_settings(sample))
+        .or_else(|| best_of(&sample.entries[..titles.count()]))
+        .or_else(|| {
+            sample
+                .entries
+                .first()
+                .filter(|it| omits_row_names(sample, it))
+        });
+    if let Some(header) = header {
         return Ok(Some(header));
     }
     let first_row = body.rows.iter().copied().find(|row| !body.is_title(row));
@@ -47,6 +59,34 @@ pub(super) fn find(sample: &Sample, declared: Option<bool>) -> Result<Option<&En
             let text = excerpt(&top.fields.iter().collect::<Vec<_>>().join(&separator));
             Err(LineProblem::AmbiguousHeader { text, reason }.at(top.line))
         }
+    }
+}
+
+/// Whether `header` is that of R's `write.table`, with no field above the quoted row names.
+/// Without the quotes, it could as well lack its last name.
+pub(super) fn omits_row_names(sample: &Sample, header: &Entry) -> bool {
+    header.width() + 1 == sample.width
+        && header.numbers == 0
+        && header.starts_with_quote
+        && sample.full().all(|row| row.starts_with_quote)
+        && sample
+            .full()
+            .any(|row| !row.fields[header.width()].is_empty())
+}
+
+/// The lines between an instrument's settings, such as `Gain,10`, and its rows. Settings are
+/// told from rows only where they are fewer, and no row starts with a word.
+fn below_settings(sample: &Sample) -> &[Entry] {
+    let starts_with_word =
+        |entry: &Entry| (entry.fields.get(0)).is_some_and(|it| is_words(it) && !is_missing(it));
+    let count = sample.entries.iter().take_while(|it| starts_with_word(it));
+    let (top, rows) = sample.entries.split_at(count.count());
+    let has_number = |entry: &Entry| entry.numbers > 0;
+    let are_rows = rows.len() > top.iter().filter(|it| has_number(it)).count()
+        && !rows.iter().any(starts_with_word);
+    match top.iter().rposition(has_number) {
+        Some(last) if are_rows => &top[last + 1..],
+        _ => &[],
     }
 }
 
@@ -126,8 +166,8 @@ impl<'a> Body<'a> {
             .map(|(field, _)| field)
     }
 
-    /// The line above the rows that has no numbers and the most names.
-    fn header_of_words(&self, is_declared: bool) -> Option<&'a Entry> {
+    /// The one of `lines` that has no numbers and the most names.
+    fn header_of_words(&self, lines: &'a [Entry], is_declared: bool) -> Option<&'a Entry> {
         // The first field says nothing: a title fills it, and a header over row names does not.
         let names = |entry: &Entry| {
             entry
@@ -145,12 +185,7 @@ impl<'a> Body<'a> {
                 && (names(entry) > 0 || self.used_width == 1)
                 && (self.text_above_numbers(entry)).any(|it| is_declared || is_words(it))
         };
-        let above_rows = self
-            .sample
-            .entries
-            .iter()
-            .take_while(|it| self.is_title(it));
-        above_rows.filter(is_candidate).reduce(|best, next| {
+        lines.iter().filter(is_candidate).reduce(|best, next| {
             // A gap sets off a title, whereas a row of units follows its header at once.
             let follows_gap = next.line > best.last_line + 1;
             let is_better = names(next) + usize::from(follows_gap) > names(best);
@@ -188,15 +223,20 @@ impl<'a> Body<'a> {
 
         let numbers: Vec<(usize, &str)> = columns().filter(|(_, it)| is_number(it)).collect();
         let is_year = |text: &str| text.parse().is_ok_and(|year| YEARS.contains(&year));
-        let are_years = numbers.iter().all(|(_, it)| is_year(it))
-            && (numbers.is_sorted_by(|a, b| a.1 < b.1) || numbers.is_sorted_by(|a, b| a.1 > b.1))
+        let wholes: Option<Vec<u32>> = numbers.iter().map(|(_, it)| it.parse().ok()).collect();
+        let are_ordered =
+            wholes.is_some_and(|it| it.is_sorted_by(|a, b| a < b) || it.is_sorted_by(|a, b| a > b));
+        let are_years = are_ordered
+            && numbers.iter().all(|(_, it)| is_year(it))
             && (numbers.iter()).any(|&(j, _)| all_below(j, &|value| !is_year(value)));
-        // pandas numbers the columns that have no names, and leaves its index without one.
         let has_decimals = |text: &str| text.contains(['.', ',']);
+        let are_above_decimals = numbers.iter().all(|&(j, _)| all_below(j, &has_decimals));
+        // Wavelengths or doses, say.
+        let are_steps = are_ordered && are_above_decimals && numbers.len() >= MIN_ORDERED_NAMES;
+        // pandas numbers the columns that have no names, and leaves its index without one.
         let are_positions = numbers.len() > 1
             && (numbers.iter().enumerate()).all(|(count, (_, it))| it.parse() == Ok(count))
-            && (top.fields[0].is_empty()
-                || numbers.iter().all(|&(j, _)| all_below(j, &has_decimals)));
+            && (top.fields[0].is_empty() || are_above_decimals);
         let has_misplaced_text =
             (self.text_above_numbers(top)).any(|it| it.parse::<f64>().is_err());
         match (are_years, has_misplaced_text) {
@@ -204,6 +244,7 @@ impl<'a> Body<'a> {
             (true, false) => Verdict::Doubt("its numbers look like years and those below do not"),
             (false, true) => Verdict::Doubt("it has both numbers and text above numbers"),
             _ if are_positions => Verdict::Doubt("its numbers count the columns"),
+            _ if are_steps => Verdict::Doubt("it has whole numbers in order above decimals"),
             _ => Verdict::Row,
         }
     }

@@ -2,7 +2,7 @@
 
 use super::delimiter::best_sample;
 use super::number::Notation;
-use super::sample::{Entry, Sample};
+use super::sample::Sample;
 use super::spelling::canonical;
 use super::{DecimalMark, Delimiter, LineProblem, ReadOptions, header};
 use crate::{Error, Result};
@@ -13,6 +13,8 @@ pub(super) const MAX_COLUMNS: usize = 1 << 17;
 pub(super) struct Layout {
     pub delimiter: Delimiter,
     pub names: Vec<String>,
+    /// Whether the header leaves the first column without a name.
+    pub has_row_names: bool,
     pub notations: Vec<Notation>,
     /// The lines above the table.
     pub leading_lines: u64,
@@ -33,9 +35,14 @@ impl Layout {
         let title_end = header::end_of_lone_title(&sample).filter(|_| options.header.is_none());
         let above_rows = title_end.unwrap_or(options.skip_lines);
         let last_header_line = header.map_or(above_rows, |it| it.last_line);
+        let mut given: Vec<&str> = header.iter().flat_map(|it| &it.fields).collect();
+        if header.is_some_and(|it| header::omits_row_names(&sample, it)) {
+            given.insert(0, "");
+        }
         Ok(Self {
             delimiter: sample.delimiter,
-            names: (0..sample.width).map(|j| name(header, j)).collect(),
+            names: (0..sample.width).map(|j| name(&given, j)).collect(),
+            has_row_names: given.first() == Some(&""),
             notations: match options.decimal_mark {
                 Some(mark) => vec![Notation::declared(mark); sample.width],
                 None => notations(&sample, last_header_line),
@@ -46,8 +53,8 @@ impl Layout {
     }
 }
 
-fn name(header: Option<&Entry>, column: usize) -> String {
-    match header.and_then(|header| header.fields.get(column)) {
+fn name(given: &[&str], column: usize) -> String {
+    match given.get(column).copied() {
         None | Some("") => format!("column{column}"),
         Some(name) => canonical(name).into_owned(),
     }

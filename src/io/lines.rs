@@ -11,6 +11,8 @@ pub(super) const MAX_LINE_BYTES: usize = 4 << 20;
 pub(super) struct Lines<R> {
     input: R,
     bytes: Vec<u8>,
+    /// Whether the latest line ended in CR alone.
+    ended_in_return: bool,
     /// The number of the latest line, from 1.
     pub number: u64,
 }
@@ -20,6 +22,7 @@ impl<R: BufRead> Lines<R> {
         Self {
             input,
             bytes: Vec::new(),
+            ended_in_return: false,
             number: 0,
         }
     }
@@ -41,6 +44,10 @@ impl<R: BufRead> Lines<R> {
 
     /// The whole lines, each ending in LF, that are at hand within `max_bytes`.
     pub fn peek(&mut self, max_bytes: usize) -> Result<&[u8]> {
+        // A file of such lines would be searched far ahead for an LF at each of them.
+        if self.ended_in_return {
+            return Ok(&[]);
+        }
         let available = self.input.fill_buf().map_err(unreadable)?;
         let allowed = &available[..max_bytes.min(available.len())];
         Ok(&allowed[..memchr::memrchr(b'\n', allowed).map_or(0, |end| end + 1)])
@@ -66,10 +73,11 @@ impl<R: BufRead> Lines<R> {
             let length = end.unwrap_or(available.len());
             self.bytes.extend_from_slice(&available[..length]);
             if let Some(end) = end {
-                let is_return = available[end] == b'\r';
+                self.ended_in_return = available[end] == b'\r';
                 self.input.consume(end + 1);
-                if is_return && self.input.fill_buf()?.first() == Some(&b'\n') {
+                if self.ended_in_return && self.input.fill_buf()?.first() == Some(&b'\n') {
                     self.input.consume(1);
+                    self.ended_in_return = false;
                 }
                 return Ok(true);
             }

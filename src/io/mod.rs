@@ -33,6 +33,7 @@ mod sample;
 mod selection;
 mod spelling;
 mod table;
+mod totals;
 
 pub use accumulate::Accumulated;
 pub use delimiter::Delimiter;

@@ -122,8 +122,17 @@ pub(super) struct Notation {
     pub mark: Option<DecimalMark>,
     /// The mark that the rest of the file suggests. It never makes thousands of `1,234`.
     pub presumed: Option<DecimalMark>,
+    /// Whether `mark` was taken from `presumed`.
+    is_guess: bool,
     /// Whether a number has shown that the other mark sets off thousands.
     has_thousands: bool,
+}
+
+/// A column that took its mark from the rest of the file, which has since shown the other one.
+pub(super) fn overturned_column(notations: &[Notation]) -> Option<usize> {
+    let column = notations.iter().position(|it| it.is_guess)?;
+    let other = notations[column].mark?.other();
+    (notations.iter().any(|it| it.mark == Some(other))).then_some(column)
 }
 
 impl Notation {
@@ -131,6 +140,7 @@ impl Notation {
         Self {
             mark: Some(mark),
             presumed: None,
+            is_guess: false,
             has_thousands: true,
         }
     }
@@ -165,7 +175,10 @@ impl Notation {
                 (Some(_), None) => DecimalMark::Point,
                 (None, Some(_)) => DecimalMark::Comma,
                 (Some(reading), Some(_)) if !text.contains(['.', ',']) => return Ok(reading.value),
-                (Some(_), Some(_)) => self.presumed.ok_or(FieldProblem::AmbiguousNumber)?,
+                (Some(_), Some(_)) => {
+                    self.is_guess = self.presumed.is_some();
+                    self.presumed.ok_or(FieldProblem::AmbiguousNumber)?
+                }
             },
         };
         let reads_otherwise = || mark.other().read(text).is_some();

@@ -7,9 +7,9 @@ use rayon::prelude::*;
 
 use super::cells::{Cells, Findings};
 use super::number::Notation;
-use super::reader::is_total_label;
 use super::records::MAX_FIELD_BYTES;
 use super::spelling::canonical;
+use super::totals::find_label;
 
 /// Work for some tens of microseconds, which repays handing it to a thread.
 const PIECE_BYTES: usize = 32 << 10;
@@ -133,8 +133,8 @@ impl Parser<'_> {
             let (field, length) = split_field(rest, self.separator)?;
             rest = ends_at(length)?;
             let field = str::from_utf8(field).ok()?.trim();
-            let may_be_no_row =
-                j == 0 && (field.is_empty() || field.starts_with('#') || is_total_label(field));
+            let may_be_no_row = j == 0
+                && (field.is_empty() || field.starts_with('#') || find_label(field).is_some());
             if may_be_no_row || canonical(field) != field {
                 return None;
             }

@@ -3,6 +3,7 @@
 use super::layout::MAX_COLUMNS;
 use super::lines::MAX_LINE_BYTES;
 use super::records::MAX_FIELD_BYTES;
+use super::sample::MAX_HEAD_BYTES;
 use crate::Error;
 
 /// Characters of a file's text that a message shows: enough to recognise it.
@@ -15,7 +16,7 @@ const MAX_LISTED: usize = 50;
 #[non_exhaustive]
 pub enum LineProblem {
     /// The bytes are not UTF-8, and no byte-order mark says that they are UTF-16.
-    #[error("the text is not UTF-8: save the file as UTF-8")]
+    #[error("the text is not UTF-8: save the file as UTF-8 (in a spreadsheet, \"CSV UTF-8\")")]
     NotUtf8,
 
     /// The line is past the limit of 4 MiB.
@@ -33,10 +34,19 @@ pub enum LineProblem {
     #[error("there are more than the limit of {MAX_COLUMNS} columns")]
     TooManyColumns,
 
+    /// The comments and empty lines above the table are past the limit of 8 MiB.
+    #[error(
+        "no table has started within the limit of {MAX_HEAD_BYTES} bytes: remove the comments and \
+         empty lines above it, or set ReadOptions::skip_lines"
+    )]
+    PreambleTooLong,
+
     /// The row is wider or narrower than the table.
     #[error(
         "the table has {expected} columns but this row has {found}, so column {} is {}: correct \
-         the row, or set ReadOptions::delimiter, decimal_mark or, for a title, skip_lines",
+         the line (a header must name every column, row names too), or set \
+         ReadOptions::skip_lines for a title, ReadOptions::max_rows for a footer, \
+         ReadOptions::delimiter or ReadOptions::decimal_mark",
         found.min(expected),
         if found < expected { "absent" } else { "extra" }
     )]
@@ -83,15 +93,26 @@ pub enum LineProblem {
     )]
     AmbiguousComment,
 
-    /// The last row is labelled as a total of the others.
+    /// The table ends in a row that is labelled as a total or a mean of the others.
     #[error(
-        "the last row looks like a total: remove or rename it, or set ReadOptions::max_rows \
-         ({rows_above} leaves it out, {} keeps it)",
-        rows_above + 1
+        "this row looks like a total or a mean: remove or rename it, or set ReadOptions::max_rows \
+         ({rows_above} leaves it out, {rows} keeps it)"
     )]
     TotalRow {
-        /// The number of other rows.
+        /// The number of rows above it.
         rows_above: usize,
+        /// The number of all rows.
+        rows: usize,
+    },
+
+    /// A row far down shows another decimal mark than the one that `1.234` or `1,234` was read with.
+    #[error(
+        "the file has both decimal marks from here on, so the mark in column {column} could set \
+         off thousands: use one mark throughout, or set ReadOptions::decimal_mark"
+    )]
+    LateDecimalMark {
+        /// The column in doubt.
+        column: usize,
     },
 }
 
@@ -109,11 +130,16 @@ impl LineProblem {
 #[non_exhaustive]
 pub enum FieldProblem {
     /// The field is empty, or marked as missing.
-    #[error("is a missing value: fill it in, or drop such rows with Selection::drop_missing")]
+    #[error(
+        "is a missing value: fill it in or, for a fit, drop such rows with Selection::drop_missing"
+    )]
     Missing,
 
     /// The field is text.
-    #[error("is not a number: correct it or, if the column holds labels, name it as categorical")]
+    #[error(
+        "is not a number: correct it, put \"# \" before a line of units or notes or, if the column \
+         holds labels, name it as categorical"
+    )]
     NotANumber,
 
     /// The number is infinite, or too large for `f64`.

@@ -7,10 +7,11 @@ use encoding_rs_io::DecodeReaderBytes;
 
 use super::cells::Cells;
 use super::layout::Layout;
-use super::number::Notation;
+use super::number::{Notation, overturned_column};
 use super::progress::Metered;
 use super::records::{Kind, Records};
 use super::sample::read_head;
+use super::totals::Totals;
 use super::{Delimiter, LineProblem, ReadOptions, Skipped, Table, plain};
 use crate::Result;
 use crate::memory::try_room_for;
@@ -26,8 +27,6 @@ const MIN_ROW_BYTES: usize = 2;
 const ROW_MARGIN: f64 = 1.25;
 /// The memory of a chunk: it stays in the cache while it is encoded.
 const CHUNK_BYTES: usize = 1 << 20;
-/// What spreadsheets and people call a row of sums.
-const TOTAL_LABELS: [&str; 5] = ["total", "totals", "total:", "grand total", "sum"];
 
 /// The head that was sampled, and then the rest of the decoded input.
 type Text<R> = Chain<Cursor<String>, BufReader<DecodeReaderBytes<Metered<R>, Vec<u8>>>>;
@@ -35,6 +34,7 @@ type Text<R> = Chain<Cursor<String>, BufReader<DecodeReaderBytes<Metered<R>, Vec
 pub(super) struct Reader<R> {
     records: Records<Text<R>>,
     pub names: Arc<[String]>,
+    has_row_names: bool,
     delimiter: Delimiter,
     notations: Vec<Notation>,
     block_bytes: usize,
@@ -44,8 +44,7 @@ pub(super) struct Reader<R> {
     skipped: Skipped,
     rows: usize,
     max_rows: usize,
-    /// The line and index of the first row that is labelled as a total.
-    first_total: Option<(u64, usize)>,
+    totals: Totals,
     is_done: bool,
 }
 
@@ -65,6 +64,7 @@ impl<R: Read> Reader<R> {
         Ok(Self {
             records,
             names: layout.names.into(),
+            has_row_names: layout.has_row_names,
             notations: layout.notations,
             skipped: Skipped {
                 leading_lines: layout.leading_lines,
@@ -75,7 +75,7 @@ impl<R: Read> Reader<R> {
             delimiter: layout.delimiter,
             block_bytes: MIN_BLOCK_BYTES,
             expected: (rows, (rows as f64 * row_bytes) as usize),
-            first_total: None,
+            totals: Totals::default(),
             is_done: false,
         })
     }
@@ -90,7 +90,7 @@ impl<R: Read> Reader<R> {
         let mut cells = Cells::new(self.delimiter.byte(), self.names.len(), rows, bytes);
         let mut lines = try_room_for(rows).unwrap_or_default();
         while cells.bytes() < max_bytes {
-            if self.delimiter != Delimiter::Whitespace {
+            if self.delimiter != Delimiter::Whitespace && !self.totals.is_pending() {
                 // A byte of text can become that many of values.
                 let room = (max_bytes - cells.bytes()) / size_of::<f64>();
                 self.push_plain_rows(room, &mut cells, &mut lines)?;
@@ -100,9 +100,13 @@ impl<R: Read> Reader<R> {
             }
             cells.push_row(self.records.fields.iter(), &mut self.notations);
             lines.push(self.records.line);
+            if let Some(column) = overturned_column(&self.notations) {
+                return Err(LineProblem::LateDecimalMark { column }.at(self.records.line));
+            }
         }
         Ok(Table {
             names: Arc::clone(&self.names),
+            has_row_names: self.has_row_names,
             cells,
             lines,
             skipped: std::mem::take(&mut self.skipped),
@@ -135,7 +139,7 @@ impl<R: Read> Reader<R> {
         let expected = self.names.len();
         while self.rows < self.max_rows {
             let Some(kind) = self.records.next()? else {
-                self.check_last_row()?;
+                self.totals.check_end(self.rows)?;
                 break;
             };
             let (line, found) = (self.records.line, self.records.fields.len());
@@ -149,7 +153,7 @@ impl<R: Read> Reader<R> {
                     return Err(LineProblem::Ragged { found, expected }.at(line));
                 }
                 Kind::Row => {
-                    self.note_total();
+                    self.totals.note(&self.records.fields, line, self.rows);
                     self.rows += 1;
                     return Ok(true);
                 }
@@ -158,29 +162,6 @@ impl<R: Read> Reader<R> {
         self.is_done = true;
         Ok(false)
     }
-
-    fn note_total(&mut self) {
-        let mut fields = self.records.fields.iter().map(str::trim);
-        let label = fields.find(|field| !field.is_empty()).unwrap_or_default();
-        if is_total_label(label) {
-            self.first_total
-                .get_or_insert((self.records.line, self.rows));
-        }
-    }
-
-    /// A label that occurs earlier too is a category like any other.
-    fn check_last_row(&self) -> Result<()> {
-        match self.first_total {
-            Some((line, rows_above)) if rows_above > 0 && rows_above + 1 == self.rows => {
-                Err(LineProblem::TotalRow { rows_above }.at(line))
-            }
-            _ => Ok(()),
-        }
-    }
-}
-
-pub(super) fn is_total_label(field: &str) -> bool {
-    TOTAL_LABELS.iter().any(|it| it.eq_ignore_ascii_case(field))
 }
 
 /// The chunks, of which the last may have no rows. An error ends them.

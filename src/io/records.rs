@@ -49,6 +49,11 @@ impl<R: BufRead> Records<R> {
         }
     }
 
+    /// Whether the first field of the latest row was in quotes.
+    pub fn starts_with_quote(&self) -> bool {
+        self.splitter.csv.get_ref().get_ref().starts_with(b"\n\"")
+    }
+
     pub fn next(&mut self) -> Result<Option<Kind>> {
         self.line = self.lines.number + 1;
         let at = self.line;

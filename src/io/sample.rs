@@ -8,7 +8,7 @@ use csv::StringRecord;
 use super::lines::{Lines, MAX_LINE_BYTES};
 use super::number::is_number;
 use super::records::{Kind, Records};
-use super::{Delimiter, ReadOptions};
+use super::{Delimiter, LineProblem, ReadOptions};
 use crate::Result;
 
 /// Enough rows to outvote any title, and to show most columns' decimal marks.
@@ -18,7 +18,7 @@ const SAMPLE_BYTES: usize = 256 << 10;
 /// A title, a header and some rows, however wide they are.
 const MIN_SAMPLE_ROWS: usize = 8;
 /// Comments and empty lines are not rows, so they need a bound of their own.
-const MAX_HEAD_BYTES: usize = 2 * MAX_LINE_BYTES;
+pub(super) const MAX_HEAD_BYTES: usize = 2 * MAX_LINE_BYTES;
 
 /// Takes the first lines off `input`, after those that the options skip.
 pub(super) fn read_head(input: impl BufRead, options: &ReadOptions) -> Result<String> {
@@ -37,6 +37,9 @@ pub(super) fn read_head(input: impl BufRead, options: &ReadOptions) -> Result<St
         }
         head.extend([line, "\n"]);
     }
+    if rows == 0 && head.len() >= MAX_HEAD_BYTES {
+        return Err(LineProblem::PreambleTooLong.at(lines.number));
+    }
     Ok(head)
 }
 
@@ -47,6 +50,7 @@ pub(super) struct Entry {
     /// Trimmed; there are none if the record does not split.
     pub fields: StringRecord,
     pub numbers: usize,
+    pub starts_with_quote: bool,
 }
 
 impl Entry {
@@ -95,6 +99,7 @@ impl Sample {
                 line: records.line,
                 last_line: records.lines.number,
                 numbers: fields.iter().filter(|field| is_number(field)).count(),
+                starts_with_quote: records.starts_with_quote(),
                 fields,
             };
             if is_comment {

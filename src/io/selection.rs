@@ -25,7 +25,8 @@ pub struct Selection {
 pub(super) type Visitor<'a> = &'a mut dyn FnMut(&Table) -> Result<()>;
 
 impl Selection {
-    /// This target, on every other column that is numeric and has any value.
+    /// This target, on every other column that is numeric and has any value. A first column
+    /// that the header leaves without a name is not taken: R and pandas number the rows there.
     pub fn target(column: impl Into<Column>) -> Self {
         Self {
             target: column.into(),
@@ -146,7 +147,9 @@ fn other_columns(
     pass: &mut impl FnMut(Visitor<'_>) -> Result<()>,
 ) -> Result<(Vec<usize>, Vec<String>)> {
     let (mut has_values, mut text) = (vec![false; names.len()], vec![None; names.len()]);
+    let mut has_row_names = false;
     pass(&mut |table| {
+        has_row_names = table.has_row_names;
         for (j, column) in table.cells.columns.iter().enumerate() {
             has_values[j] =
                 has_values[j] || (0..table.n_rows()).any(|row| !table.cells.is_missing(row, j));
@@ -161,7 +164,8 @@ fn other_columns(
     for j in (0..names.len()).filter(|&j| j != target) {
         let reason = text[j]
             .as_deref()
-            .or((!has_values[j]).then_some("it has no values"));
+            .or((!has_values[j]).then_some("it has no values"))
+            .or((j == 0 && has_row_names).then_some("it has no name, like row numbers"));
         match reason.filter(|_| !categorical.contains(&j)) {
             Some(reason) => left_out.push(format!("{:?}: {reason}", excerpt(&names[j]))),
             None => features.push(j),

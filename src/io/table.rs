@@ -15,6 +15,8 @@ use crate::{Error, Result};
 #[derive(Clone)]
 pub struct Table {
     pub(super) names: Arc<[String]>,
+    /// Whether the header leaves the first column without a name.
+    pub(super) has_row_names: bool,
     pub(super) cells: Cells,
     pub(super) lines: Vec<u64>,
     pub(super) skipped: Skipped,

@@ -31,6 +31,11 @@ fn files_with_a_header_read_alike() {
         "My data\n\nx y\n1.5 4\n2 5.5\n-3.25 6\n",
         "\"Big\" sales, 2020, all\nx,y\n1.5,4\n2,5.5\n-3.25,6\n",
         "Report,,\nRows:,3,\n,,\nn,x,y\na,1.5,4\nb,2,5.5\nc,-3.25,6\n,,\n",
+        "Device: A\nDate,2024-01-01\nGain,10\n\nx,y\n1.5,4\n2,5.5\n-3.25,6\n",
+        "[Header]\nGain\t10\n[Data]\nx\ty\n1.5\t4\n2\t5.5\n-3.25\t6\n",
+        "Model,A,B\nGain,10,dB\nt,x,y\n0:01,1.5,4\n0:02,2,5.5\n0:03,-3.25,6\n",
+        "Gain = 10\nt x y\n0:01 1.5 4\n0:02 2 5.5\n0:03 -3.25 6\n",
+        "\"x\",\"y\"\n\"1.5\",\"4\",\n\"2\",\"5.5\",\n\"-3.25\",\"6\",\n",
         "sep=;\nx;y\n1,5;4\n2;5,5\n-3,25;6\n",
         "# a \"note\nx,y\n1.5,4\n# 9,9\n\n  \n2,5.5\n#end\n-3.25,6\n\n",
         "# made by numpy\n# x y\n1.5 4\n2 5.5\n-3.25 6\n",
@@ -44,6 +49,19 @@ fn files_with_a_header_read_alike() {
         "a, b;x;y\nc, d;1,5;4\ne, f;2;5,5\ng, h;-3,25;6\n",
     ] {
         assert_clean(text, &Selection::target("y").features(["x"]));
+    }
+}
+
+#[test]
+fn row_names_of_r_and_pandas_are_no_feature() {
+    for text in [
+        ",x,y\n0,1.5,4\n1,2.0,5.5\n2,-3.25,6\n",
+        "'';'x';'y'\n'1';1,5;4\n'2';2;5,5\n'3';-3,25;6\n",
+        "'x' 'y'\n'1' 1.5 4\n'2' 2 5.5\n'3' -3.25 6\n",
+        "'x','y'\n'1',1.5,4\n'2',2,5.5\n'3',-3.25,6\n",
+        "'x'\t'g'\t'y'\n'a b'\t1.5\t'u'\t4\n'c'\t2\t'v'\t5.5\n'd'\t-3.25\t'u'\t6\n",
+    ] {
+        assert_clean(text.replace('\'', "\""), &Selection::target("y"));
     }
 }
 
@@ -71,6 +89,12 @@ fn files_without_a_header_keep_their_first_row() {
     ] {
         assert_eq!(read(text).unwrap().n_rows(), 3, "{text:?}");
     }
+}
+
+#[test]
+fn labelled_rows_are_not_taken_for_settings() {
+    let table = read("name,x,y\nAnn,1,2\nBo,3,4\nCy,ill,ill\n3M,5,6\n").unwrap();
+    assert_eq!(table.lines(), [2, 3, 4, 5]);
 }
 
 #[test]

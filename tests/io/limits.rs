@@ -14,6 +14,7 @@ fn an_endless_line_or_quote_is_refused_in_little_memory() {
     let long_table = format!("x,y\n{}", "1,2\n".repeat(2000));
     for (start, filler, phrases) in [
         ("", b'7', ["line 1:", "4194304 bytes"]),
+        ("", b'\n', ["8388608 bytes", "skip_lines"]),
         (&long_table, b',', ["line 2002:", "4194304 bytes"]),
         ("x,y\n1,2\n3,\"", b'\n', ["line 3:", "not closed"]),
     ] {

@@ -93,6 +93,8 @@ fn rows_far_below_the_sample_are_held_to_the_same_rules() {
         x(&format!("{integers}1,234;1")),
         &["line 5002", "ambiguous"],
     );
+    let thousands = format!("x\ty\n{}4.000\t2,5\n", "1.250\t1\n".repeat(5000));
+    assert_refused(x(&thousands), &["line 5002", "column 0", "decimal_mark"]);
     let labels = read(format!("{integers}A7;1")).unwrap();
     assert_eq!(labels.text("x").unwrap()[4999..], ["007", "A7"]);
 }

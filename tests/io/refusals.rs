@@ -43,6 +43,7 @@ fn a_line_that_could_be_header_or_row_needs_the_option() {
         "country,2020,2019\nPeru,1,2\nChad,3,4",
         "0,1\n0.5,1.5\n2.5,3.5",
         ",0,1\n0,5,6\n1,7,8",
+        "800,900,1000\n0.5,1.5,0.1\n2.5,3.5,0.2",
         "oops,7\n1,2\n3,4",
         "cut,color\nGood,E\nFair,D",
     ] {
@@ -95,6 +96,17 @@ fn a_total_is_not_fitted_unasked() {
     );
     assert_eq!(rows(Table::options().max_rows(2), text), 2);
     assert_eq!(rows(Table::options().max_rows(3), text), 3);
+    for (footer, kept) in [
+        ("Summe:,3", 3),
+        ("Average,1.5", 3),
+        ("Total,3\nMean,1.5", 4),
+        ("Total,3\nSource: us,", 4),
+    ] {
+        let remedy = format!("(2 leaves it out, {kept} keeps it)");
+        let text = format!("shop,y\na,1\nb,2\n{footer}\n");
+        assert_refused(read(text), &["line 4", &remedy]);
+    }
+    assert_eq!(rows(Table::options(), "shop,y\na,1\nTotal,2\nb,3\n"), 3);
     assert_eq!(rows(Table::options(), "shop,y\nTotal,1\nb,2\nTotal,3\n"), 3);
 }
 
