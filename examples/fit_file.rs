@@ -10,14 +10,21 @@ use std::process::ExitCode;
 use std::{env, fs};
 
 use ndarray_ols::LinearRegression;
-use ndarray_ols::io::{Dataset, Progress, Selection, Skipped, Table};
+use ndarray_ols::io::{
+    Dataset, DecimalMark, Delimiter, Progress, ReadOptions, Selection, Skipped, Table,
+};
 use ndarray_ols::plot::Plot;
 
 const USAGE: &str = "\
 usage: fit_file FILE --target NAME [--features A,B] [--categorical C,D] [--drop-missing] [--plot DIR]
 
 A column is given by its name, or by its position from 0.
-Without --features, every other numeric column is a feature.";
+Without --features, every other numeric column is a feature.
+
+The layout is worked out from the file. Where an error asks for it:
+  --delimiter comma|semicolon|tab|pipe|whitespace   --decimal-mark point|comma
+  --header true|false   --comments true|false   --allow-rows-in-quotes true|false
+  --skip-lines COUNT    --max-rows COUNT";
 const MEGABYTE: u64 = 1_000_000;
 /// About a tenth of a second of reading. Shorter reads show no progress.
 const LONG_READ_BYTES: u64 = 20 * MEGABYTE;
@@ -27,6 +34,7 @@ type Fallible<T = ()> = Result<T, Box<dyn Error>>;
 
 struct Request {
     file: PathBuf,
+    options: ReadOptions,
     selection: Selection,
     names_features: bool,
     plot_folder: Option<PathBuf>,
@@ -44,10 +52,38 @@ fn main() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            eprintln!("error: {}", with_flags(&error.to_string()));
             ExitCode::FAILURE
         }
     }
+}
+
+/// The library's messages name its methods, for which this command has flags.
+fn with_flags(message: &str) -> String {
+    let flag = |word: &str| match word.split_once("::") {
+        Some(("ReadOptions" | "Selection", method)) => format!("--{}", method.replace('_', "-")),
+        _ => word.to_owned(),
+    };
+    message.split(' ').map(flag).collect::<Vec<_>>().join(" ")
+}
+
+/// `None` unless the flag is one for the layout, and takes this value.
+fn with_layout(options: ReadOptions, flag: &str, value: &str) -> Option<ReadOptions> {
+    Some(match (flag, value) {
+        ("--delimiter", "comma") => options.delimiter(Delimiter::Comma),
+        ("--delimiter", "semicolon") => options.delimiter(Delimiter::Semicolon),
+        ("--delimiter", "tab") => options.delimiter(Delimiter::Tab),
+        ("--delimiter", "pipe") => options.delimiter(Delimiter::Pipe),
+        ("--delimiter", "whitespace") => options.delimiter(Delimiter::Whitespace),
+        ("--decimal-mark", "point") => options.decimal_mark(DecimalMark::Point),
+        ("--decimal-mark", "comma") => options.decimal_mark(DecimalMark::Comma),
+        ("--header", _) => options.header(value.parse().ok()?),
+        ("--comments", _) => options.comments(value.parse().ok()?),
+        ("--allow-rows-in-quotes", _) => options.allow_rows_in_quotes(value.parse().ok()?),
+        ("--skip-lines", _) => options.skip_lines(value.parse().ok()?),
+        ("--max-rows", _) => options.max_rows(value.parse().ok()?),
+        _ => return None,
+    })
 }
 
 fn parse(arguments: Vec<OsString>) -> Fallible<Request> {
@@ -59,6 +95,7 @@ fn parse(arguments: Vec<OsString>) -> Fallible<Request> {
         mut plot,
     ] = [const { None }; 5];
     let mut drops_missing = false;
+    let mut options = Table::options().progress(show);
     let mut arguments = arguments.into_iter();
     while let Some(argument) = arguments.next() {
         let word = argument.to_string_lossy().into_owned();
@@ -71,7 +108,13 @@ fn parse(arguments: Vec<OsString>) -> Fallible<Request> {
                 continue;
             }
             "--plot" => (&mut plot, arguments.next()),
-            _ if word.starts_with('-') => return Err(format!("unknown option {word}").into()),
+            _ if word.starts_with('-') => {
+                let value = arguments.next().unwrap_or_default();
+                let value = value.to_string_lossy();
+                options = with_layout(options, &word, &value)
+                    .ok_or(format!("unknown option or value: {word} {value}"))?;
+                continue;
+            }
             _ => (&mut file, Some(argument)),
         };
         let value = value.ok_or(format!("{word} needs a value"))?;
@@ -90,6 +133,7 @@ fn parse(arguments: Vec<OsString>) -> Fallible<Request> {
     }
     Ok(Request {
         file,
+        options,
         selection,
         names_features: features.is_some(),
         plot_folder: plot.map(Into::into),
@@ -97,7 +141,7 @@ fn parse(arguments: Vec<OsString>) -> Fallible<Request> {
 }
 
 fn run(request: &Request, out: &mut impl Write) -> Fallible {
-    let table = Table::options().progress(show).read(&request.file)?;
+    let table = request.options.read(&request.file)?;
     if table.skipped() != Skipped::default() {
         eprintln!("Lines that are not rows: {}", table.skipped());
     }
@@ -225,12 +269,22 @@ mod tests {
     }
 
     #[test]
+    fn an_error_names_a_flag_that_works() {
+        let folder = tempfile::tempdir().unwrap();
+        let error = printed("--target rent", folder.path()).unwrap_err();
+        assert!(with_flags(&error.to_string()).ends_with("with --drop-missing"));
+        let text = printed("--target price --features size --max-rows 3", folder.path()).unwrap();
+        assert!(text.contains("Observations: 3,"), "{text}");
+    }
+
+    #[test]
     fn a_wrong_command_line_is_explained() {
         for (options, message) in [
             ("", "--target is required"),
             ("--target", "--target needs a value"),
             ("--target a --target b", "--target is one too many"),
-            ("--traget a", "unknown option --traget"),
+            ("--traget a", "unknown option or value: --traget a"),
+            ("--header maybe", "unknown option or value: --header maybe"),
         ] {
             let error = printed(options, tempfile::tempdir().unwrap().path()).unwrap_err();
             assert_eq!(error.to_string(), message);
