@@ -7,7 +7,7 @@ use super::legend::{Legend, Symbol};
 use super::lowess::{lowess, quantile};
 use super::page::{self, INK};
 use super::scatter::{Point, Scatter};
-use super::{Chart, Plot, check_heights, marks};
+use super::{Chart, Plot, check_heights, marks, of_target};
 use crate::inference::normal_quantile;
 use crate::{Diagnostics, Result};
 
@@ -25,12 +25,11 @@ const MIN_TREND_WIDTH: f64 = 0.01;
 /// Up to this many rows, R's `ppoints` takes Blom's plotting positions.
 const SMALL_SAMPLE: usize = 10;
 
-const FITTED: &str = "fitted values";
 const STANDARDIZED: &str = "standardized residuals";
 
 /// The diagnostic plots, as R 4.6's `plot(lm(...))` draws them.
 ///
-/// Each labels its three most extreme rows with their indices, which count from 0. Rows of weight
+/// Each circles its three most extreme rows, and gives their indices in `x`, from 0. Rows of weight
 /// zero are left out. So are rows without a standardized residual, where that is plotted: those of
 /// leverage 1, and all those of a perfect fit. The legend says what is left out, and why.
 impl Plot {
@@ -50,7 +49,8 @@ impl Plot {
         if !is_perfect {
             panel.label_largest(|row| residuals[row].abs());
         }
-        Ok(panel.into_plot("Residuals vs fitted", [FITTED, "residuals"]))
+        let across = of_target("fitted", &diagnostics.fit.params);
+        Ok(panel.into_plot("Residuals vs fitted", [&across, "residuals"]))
     }
 
     /// Standardized residuals against the quantiles of a normal distribution. Normal errors
@@ -97,7 +97,8 @@ impl Plot {
         let mut panel = Panel::new(diagnostics, point, None)?;
         panel.add_smoother()?;
         panel.label_largest(|row| residuals[row].abs());
-        Ok(panel.into_plot("Scale-location", [FITTED, "√|standardized residuals|"]))
+        let across = of_target("fitted", &diagnostics.fit.params);
+        Ok(panel.into_plot("Scale-location", [&across, "√|standardized residuals|"]))
     }
 
     /// Standardized residuals against leverage, with the contours of Cook's distance 0.5 and 1
@@ -250,6 +251,7 @@ impl Panel {
         let largest = marks::largest(LABELLED_ROWS, sized);
         let notes = largest.iter().map(|&(at, row)| (at, row.to_string()));
         self.chart.notes.extend(notes);
+        self.chart.rings.extend(largest.iter().map(|&(at, _)| at));
     }
 
     fn into_plot(mut self, title: &str, labels: [&str; 2]) -> Plot {

@@ -8,11 +8,11 @@ use super::legend::{Legend, Symbol};
 use super::page::{self, FIT_COLOUR, INK};
 use super::plane::PlaneChart;
 use super::scatter::{Point, Scatter};
-use super::{Chart, Plot, check_heights, marks, text};
+use super::{Chart, Plot, check_heights, marks, of_target, text};
 use crate::{Error, FeatureDim, Float, Intervals, LinearRegression, Result};
 
-/// Two names of this many ems leave room in the legend for the numbers of an equation.
-const LONGEST_NAME: f64 = 15.0;
+/// The ems that the names of an equation share: the rest of the legend's row is for its numbers.
+const ROOM_FOR_NAMES: f64 = 30.0;
 /// The straight pieces in the edge of a band.
 const BAND_PIECES: u8 = 40;
 const CONFIDENCE_OPACITY: f64 = 0.3;
@@ -117,7 +117,8 @@ impl Plot {
         let mut chart = Scatter::new(points, axis, axis);
         let diagonal = axis.ends().map(|end| (end, end));
         chart.curves.push((diagonal.into(), page::fit_stroke()));
-        Ok(Self::new(Chart::Scatter(chart), legend).labels(["actual", "predicted"]))
+        let labels = ["actual", "predicted"].map(|kind| of_target(kind, model.get_params()));
+        Ok(Self::new(Chart::Scatter(chart), legend).labels(labels))
     }
 }
 
@@ -157,9 +158,17 @@ fn equation_legend<F: Float, D: FeatureDim>(
     y: &ArrayRef1<F>,
 ) -> Result<Legend> {
     let mut brief = model.clone();
-    if let Some(names) = model.get_params().get_feature_names() {
-        let names = names.iter().map(|name| text::shorten(name, LONGEST_NAME));
+    let params = model.get_params();
+    let (features, target) = (params.get_feature_names(), params.get_target_name());
+    let names = features.into_iter().flatten().map(String::as_str);
+    let longest = text::fair_share(names.chain(target), ROOM_FOR_NAMES);
+    let shorten = |name: &str| text::shorten(name, longest);
+    if let Some(names) = features {
+        let names = names.iter().map(|name| shorten(name));
         brief.fit.params = brief.fit.params.feature_names(names);
+    }
+    if let Some(name) = target {
+        brief.fit.params = brief.fit.params.target_name(shorten(name));
     }
     scored_legend(&format!("{brief:.5}"), model, x, y)
 }

@@ -16,7 +16,7 @@ mod text;
 use std::fs;
 use std::path::Path;
 
-use crate::{Error, Quantity, Result};
+use crate::{Error, Params, Quantity, Result};
 use legend::Legend;
 use plane::PlaneChart;
 use scatter::Scatter;
@@ -57,7 +57,7 @@ impl Plot {
     }
 
     /// Names the axes: the horizontal one (in 3-D, each feature in order), then the vertical one.
-    /// By default a feature has the name that the equation uses.
+    /// By default the features and the target have the names that the model was given.
     pub fn labels(mut self, labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.labels = labels.into_iter().map(Into::into).collect();
         self
@@ -102,6 +102,11 @@ impl Plot {
             Error::invalid("labels", labels, requirement)
         })
     }
+}
+
+/// An axis label such as "fitted price", or "fitted values" if the target has no name.
+fn of_target(kind: &str, params: &Params) -> String {
+    format!("{kind} {}", params.get_target_name().unwrap_or("values"))
 }
 
 /// Refuses heights of a curve or plane that overflowed: no axis can hold them.

@@ -13,6 +13,8 @@ use super::text::{self, LABEL_FONT, TICK_FONT};
 const AXIS_NAME_SPACE: i32 = 36;
 /// Pixels from a point to its note.
 const NOTE_GAP: i32 = 8;
+/// The pixels of a ring's radius: around the largest marker, and short of the note.
+const RING_RADIUS: i32 = 6;
 
 pub(super) type Point = (f64, f64);
 type Frame<'svg> = DrawingArea<SVGBackend<'svg>, Cartesian2d<Axis, Axis>>;
@@ -26,6 +28,8 @@ pub(super) struct Scatter {
     pub bands: Vec<(Vec<Point>, ShapeStyle)>,
     pub curves: Vec<(Vec<Point>, ShapeStyle)>,
     pub notes: Vec<(Point, String)>,
+    /// Points to circle, so that a note among several points shows which one it names.
+    pub rings: Vec<Point>,
 }
 
 impl Scatter {
@@ -37,6 +41,7 @@ impl Scatter {
             bands: Vec::new(),
             curves: Vec::new(),
             notes: Vec::new(),
+            rings: Vec::new(),
         }
     }
 
@@ -87,6 +92,9 @@ impl Scatter {
         marks::draw(area, pixels, self.points.len())?;
         for (curve, style) in &self.curves {
             frame.draw(&PathElement::new(curve.clone(), *style))?;
+        }
+        for &at in &self.rings {
+            frame.draw(&Circle::new(at, RING_RADIUS, INK))?;
         }
         self.draw_notes(frame)
     }

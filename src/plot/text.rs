@@ -54,6 +54,20 @@ pub(super) fn shorten(text: &str, max_ems: f64) -> String {
     format!("{}{ELLIPSIS}{}", &text[..start], &text[text.len() - end..])
 }
 
+/// The ems to which the longest of `texts` must be cut, for all to fit in `room` ems together.
+pub(super) fn fair_share<'a>(texts: impl Iterator<Item = &'a str>, mut room: f64) -> f64 {
+    let mut widths: Vec<f64> = texts.map(ems).collect();
+    widths.sort_by(f64::total_cmp);
+    for (fitted, &width) in widths.iter().enumerate() {
+        let share = room / (widths.len() - fitted) as f64;
+        if width > share {
+            return share;
+        }
+        room -= width;
+    }
+    f64::INFINITY
+}
+
 fn ems(text: &str) -> f64 {
     text.chars().map(character_ems).sum()
 }
@@ -71,7 +85,7 @@ fn character_ems(character: char) -> f64 {
 /// Plotters escapes markup, but lets through the characters that XML forbids, and those that
 /// override the direction of writing, which would reverse the digits after a name.
 fn printable(text: &str) -> String {
-    let forbidden =
-        |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}' | '\u{202a}'..='\u{202e}');
+    let turns = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let forbidden = |c: char| c.is_control() || turns(c) || matches!(c, '\u{fffe}' | '\u{ffff}');
     text.replace(forbidden, " ")
 }

@@ -31,9 +31,10 @@ fn weighted_pictures(scale: f64) -> [Picture; 4] {
     diagnostic_pictures(&model.diagnostics_weighted(&x, &y, &weights).unwrap())
 }
 
-/// The labels are drawn last, and each is nearer to its own point than to any other.
+/// The labels are drawn last, and each is nearer to its own point, which is circled, than to any other.
 #[track_caller]
 fn assert_labels(picture: &Picture, rows: [usize; 3]) {
+    assert_eq!(picture.rings, rows.map(|row| picture.points[row - 1]));
     let numbers = picture.texts.iter().rev();
     let labels = numbers.filter_map(|text| Some((text.content.parse().ok()?, text.at)));
     for ((row, at), want) in labels.zip(rows.into_iter().rev()) {

@@ -26,6 +26,7 @@ pub struct Picture {
     /// The dots that stand for cells of many points, each with the sum of its colour's channels.
     pub dots: Vec<(Pixel, u32)>,
     pub pins: Vec<Pixel>,
+    pub rings: Vec<Pixel>,
     /// The vertices of the line or smoother, or the corners of the plane.
     pub fit: Vec<Pixel>,
     pub texts: Vec<Text>,
@@ -81,6 +82,9 @@ impl Picture {
             points_behind: circles(POINT_COLOUR).filter(|&c| Some(c) < fit).count(),
             dots: all("path").flat_map(dots).collect(),
             pins: centres(HIGHLIGHT_COLOUR),
+            rings: (painted(root, "circle", INK).into_iter())
+                .map(|ring| pair(ring, ["cx", "cy"]))
+                .collect(),
             fit: fit.map(vertices).unwrap_or_default(),
             texts: all("text").map(Text::of).collect(),
             svg: svg.clone(),

@@ -5,7 +5,7 @@ use ndarray_ols::ndarray::array;
 use ndarray_ols::plot::Plot;
 
 use crate::picture::{Picture, distance};
-use crate::{line_data, plane_data, plot_of_fit};
+use crate::{diagnostic_pictures, line_data, plane_data, plot_of_fit};
 
 #[test]
 fn the_axes_are_named_as_in_the_equation_by_default() {
@@ -81,6 +81,7 @@ fn feature_names_stay_text_in_the_equation() {
     let (x, y) = line_data();
     for (name, shown) in [
         ("<i>&\u{0}\u{202e}x", "<i>&  x"),
+        ("a\u{2067}b", "a b"),
         ("\n<polyline a=\"", " <polyline a=\""),
     ] {
         let model = LinearRegression::builder()
@@ -143,5 +144,45 @@ fn long_feature_names_leave_the_numbers_of_the_equation() {
     let svg = Plot::fit(&model, &x, &y).unwrap().to_svg().unwrap();
     for part in ["y = 1.00000 W", "W + 3.00000 面", "面 + 20.00000, R²"] {
         assert!(svg.contains(part), "no {part:?}");
+    }
+}
+
+#[test]
+fn a_long_target_name_leaves_them_too() {
+    let (x, y) = plane_data([1.0, 3.0]);
+    let [target, names @ ..] = ["M", "W", "面"].map(|letter| letter.repeat(500));
+    let params = LinearRegression::builder().feature_names(names);
+    let model = params.target_name(target).fit(&x, &y).unwrap();
+    let svg = Plot::fit(&model, &x, &y).unwrap().to_svg().unwrap();
+    for part in ["M = 1.00000 W", "W + 3.00000 面", "面 + 20.00000, R²"] {
+        assert!(svg.contains(part), "no {part:?}");
+    }
+}
+
+#[test]
+fn short_names_leave_their_room_to_a_long_one() {
+    let (x, y) = plane_data([1.0, 3.0]);
+    let params =
+        LinearRegression::builder().feature_names(["age", "distance to the nearest school"]);
+    let model = params.target_name("price").fit(&x, &y).unwrap();
+    let svg = Plot::fit(&model, &x, &y).unwrap().to_svg().unwrap();
+    assert!(svg.contains("price = 1.00000 age + 3.00000 distance to the nearest school + "));
+}
+
+#[test]
+fn every_axis_of_the_target_has_its_name() {
+    let (x, y) = line_data();
+    let plain = LinearRegression::builder();
+    for (params, name) in [
+        (plain.clone(), "values"),
+        (plain.target_name("price"), "price"),
+    ] {
+        let model = params.fit(&x, &y).unwrap();
+        let predicted = Picture::of(&Plot::predicted(&model, &x, &y).unwrap());
+        predicted.assert_shows(&format!("actual {name}"));
+        predicted.assert_shows(&format!("predicted {name}"));
+        let [residuals, _, scale, _] = diagnostic_pictures(&model.diagnostics(&x, &y).unwrap());
+        residuals.assert_shows(&format!("fitted {name}"));
+        scale.assert_shows(&format!("fitted {name}"));
     }
 }
