@@ -138,6 +138,7 @@ impl<const ANCHORED: bool> Predict<'_, '_, ANCHORED> {
         }
         run * RUN_VECTORS
     }
+
     /// Adds the terms of `columns` to the output of `N` groups of rows.
     #[inline(always)]
     fn tile<S: Simd, const N: usize>(

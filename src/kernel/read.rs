@@ -19,7 +19,8 @@ pub(super) trait Cells: Copy {
     /// Whether the cells of a row are adjacent.
     const IS_ROW_MAJOR: bool;
 
-    /// The rows `first`, `first + spacing` and so on, as a window of their own.
+    /// The rows `first`, `first + spacing` and so on, as a window of their own. Not for a
+    /// column-major window, whose loads take the rows to be adjacent.
     fn every(self, first: usize, spacing: usize) -> Self;
 
     /// `N` adjacent columns of a group, from `column` on.
@@ -115,6 +116,7 @@ impl<F: Copy + Into<f64>, const LAYOUT: u8> Cells for Known<F, LAYOUT> {
 
     #[inline(always)]
     fn every(self, first: usize, spacing: usize) -> Self {
+        debug_assert!(LAYOUT != layout::COLUMN_MAJOR);
         let Self(window) = self;
         Self(Window {
             corner: window

@@ -1,6 +1,6 @@
 //! Predictions and scores.
 
-use ndarray::{Array1, Array2, array};
+use ndarray::{Array1, Array2, ArrayView2, ShapeBuilder, array};
 use ndarray_ols::LinearRegression;
 
 use crate::common::check::*;
@@ -52,6 +52,26 @@ fn predictions_lie_on_the_plane_for_any_shape_and_layout() {
     for (rows, columns) in narrow.chain([(100_003, 1), (50_001, 9)]) {
         assert_predicts_whole_numbers::<f64>(rows, columns);
         assert_predicts_whole_numbers::<f32>(rows, columns);
+    }
+}
+
+/// Broadcast rows or columns, and lags of one series, are views whose cells share memory.
+#[test]
+fn rows_may_share_their_cells() {
+    let mut random = Generator::new(4);
+    for columns in [1, 3, 4, 9] {
+        let coef = Array1::from_shape_fn(columns, |j| j as f64 + 1.0);
+        let x = random.integers(2 * columns + 5, columns, 20);
+        let model = LinearRegression::fit(&x, &(x.dot(&coef) + 5.0)).unwrap();
+        for rows in [1, 7, 67, 2049] {
+            for (down, across) in [(0, 0), (0, 1), (1, 0), (1, 1), (2, 1), (1, 2)] {
+                let last = (rows - 1) * down + (columns - 1) * across;
+                let cells: Vec<f64> = random.integers(1, last + 1, 20).into_iter().collect();
+                let shape = (rows, columns).strides((down, across));
+                let view = ArrayView2::from_shape(shape, &cells).unwrap();
+                assert_eq!(model.predict(&view).unwrap(), view.dot(&coef) + 5.0);
+            }
+        }
     }
 }
 
