@@ -109,10 +109,17 @@ pub(crate) fn solve_factor(
     problem: &Problem,
     engine: Engine,
 ) -> Result<Solution> {
+    let unpenalized = (problem.ridge > 0.0 && rows.is_none()).then(|| factor.r.clone());
     ridge::penalize_factor(&mut factor, problem, engine)?;
     let norms = factor.norms();
     let reduction = Reduction::by_qr(factor.r, &factor.frame, &norms, rows, problem)?;
-    reduction.solve(factor.frame, norms, rows, problem)
+    let mut solution = reduction.solve(factor.frame, norms, rows, problem)?;
+    if let Some(r) = unpenalized {
+        for estimate in &mut solution.estimates {
+            estimate.rss = ridge::residual_squares(&r, estimate);
+        }
+    }
+    Ok(solution)
 }
 
 /// A triangular factor of rows that will not be seen again: by Cholesky only where a fit would

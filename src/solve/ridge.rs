@@ -1,10 +1,10 @@
 //! Ridge regression: least squares with one more row for each feature, holding its penalty.
 
-use super::Problem;
+use super::{Estimate, Problem};
 use crate::error::{Error, Quantity, Result};
 use crate::factor::{Factor, Frame, Moments};
 use crate::kernel::{Engine, absorb};
-use crate::matrix::Matrix;
+use crate::matrix::{Matrix, add_scaled, dot};
 use crate::scaling::{exponent, times_power_of_two};
 
 /// The square of a larger penalty, and of a slope that it shrinks, would leave the range of `f64`.
@@ -60,6 +60,15 @@ pub(super) fn penalize_factor(
         );
     }
     Ok(())
+}
+
+/// From the factor of the data alone: taking the penalty out of the joint sum could cancel it all.
+pub(super) fn residual_squares(unpenalized: &Matrix, estimate: &Estimate) -> f64 {
+    let mut residual = unpenalized.col(estimate.target).to_vec();
+    for (j, slope) in estimate.plane.slopes.iter().enumerate() {
+        add_scaled(&mut residual, -slope.hi, unpenalized.col(j));
+    }
+    dot(&residual, &residual)
 }
 
 /// The triangular factor of `rows` beneath a diagonal matrix.
