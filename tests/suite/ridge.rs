@@ -140,7 +140,7 @@ fn a_streams_residual_sum_survives_a_penalty_that_dwarfs_it() {
     // With `Σx² = 10`, the slope is `20 / (10 + alpha)`.
     let (x, alpha) = (array![-2.0, -1.0, 0.0, 1.0, 2.0], 1e-6_f64);
     let mut accumulator = ndarray_ols::Params::default().ridge(alpha).accumulator(1);
-    accumulator.update(&x, &(2.0 * &x + 1.0)).unwrap();
+    accumulator.update(&x, &x.mapv(|x| 2.0 * x + 1.0)).unwrap();
     let exact = 10.0 * (2.0 * alpha / (10.0 + alpha)).powi(2);
     // The residuals are 1e-7 of the target, whose rounding leaves them eight digits.
     assert_close(accumulator.fit().unwrap().rss(), exact, 1e-8);
