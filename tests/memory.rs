@@ -159,3 +159,22 @@ fn a_stream_holds_memory_logarithmic_in_its_rows() {
     let factor = 2 * 21 * 21 * size_of::<f64>();
     assert!(many <= few + 6 * factor, "{few} bytes grew to {many}");
 }
+
+#[test]
+fn compacted_accumulators_keep_no_rows() {
+    let _turn = alone();
+    let planted = Generator::new(9).planted(350, 10, 0);
+    let compacted = |_| {
+        let mut accumulator = LinearRegression::builder().accumulator(10);
+        accumulator
+            .update(&planted.problem.x, &planted.problem.y)
+            .unwrap();
+        accumulator.compact().unwrap();
+        accumulator
+    };
+    let (accumulators, peak) = with_peak(|| (0..1000).map(compacted).collect::<Vec<_>>());
+    // Their rows alone would take 60 MB.
+    assert!(peak < 4 * MIB, "{peak} bytes");
+    let model = accumulators[0].fit().unwrap();
+    assert_close_in_norm(&model.coef(), &planted.coef, ACCURACY);
+}

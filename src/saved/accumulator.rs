@@ -36,7 +36,7 @@ impl<F: Float> Object for Accumulator<F> {
     fn to_record(&self) -> crate::Result<AccumulatorRecord> {
         let mut stream = self.stream.clone();
         stream.check()?;
-        stream.flush()?;
+        stream.compact()?;
         let record = |Factor { frame, r }: &Factor| FactorRecord {
             frame: FrameRecord::new(frame, 0..r.cols()),
             triangle: pack_triangle(r),

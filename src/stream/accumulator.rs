@@ -96,6 +96,15 @@ impl<F: Float> Accumulator<F> {
         self.stream.merge(&other.stream)
     }
 
+    /// Factors the rows that wait in its buffer, and frees the buffer: 64 KiB or more when full.
+    /// It pays where there are thousands of accumulators, and takes about as long as a small fit.
+    ///
+    /// # Errors
+    /// [`Error::Factorization`], should the linear algebra fail.
+    pub fn compact(&mut self) -> Result<()> {
+        self.stream.compact()
+    }
+
     /// The fit of all the rows so far. More can be added afterwards.
     ///
     /// # Errors

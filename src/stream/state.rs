@@ -145,7 +145,13 @@ impl Stream {
         }
     }
 
-    pub fn flush(&mut self) -> Result<()> {
+    pub fn compact(&mut self) -> Result<()> {
+        self.flush()?;
+        (self.buffer, self.weights) = (Vec::new(), Vec::new());
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<()> {
         if let Some(factor) = self.buffer_factor()? {
             self.carry(factor, 0);
             self.buffer.clear();
