@@ -5,10 +5,14 @@ ON_LAPACK := --features io,plot,serde
 ON_FAER := $(ON_LAPACK) --no-default-features --features faer
 EXAMPLES := one_feature boston two_features course_grade
 PEERS := --manifest-path benches/peers/Cargo.toml
+# The engine's build is large, so it lives outside the checkout, where every clone can reuse it.
+CLUSTER_TARGET_DIR ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/ndarray-ols/cluster
+CLUSTER := --manifest-path cluster/Cargo.toml --locked --target-dir "$(CLUSTER_TARGET_DIR)"
 PYTHON_TOOLS := target/python-tools
 APT_GET := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq
 
-.PHONY: demo test test-faer test-reference lint lint-rust lint-python bench-peers lapack
+.PHONY: demo test test-faer test-reference test-cluster lint lint-rust lint-cluster lint-python \
+	bench-peers bench-cluster lapack
 
 demo: lapack
 	cargo build $(ON_LAPACK) --examples
@@ -28,7 +32,10 @@ test-reference: lapack
 	OLS_REFERENCE_DIR="$(OLS_REFERENCE_DIR)" cargo test $(ON_LAPACK) --test reference -- --ignored
 	OLS_REFERENCE_DIR="$(OLS_REFERENCE_DIR)" cargo test $(ON_FAER) --test reference -- --ignored
 
-lint: lint-rust lint-python
+test-cluster: lapack
+	cargo test $(CLUSTER)
+
+lint: lint-rust lint-cluster lint-python
 
 lint-rust: lapack
 	cargo fmt --check
@@ -37,6 +44,11 @@ lint-rust: lapack
 	cargo clippy $(ON_FAER) --all-targets -- -D warnings
 	cargo clippy --all-targets $(PEERS) -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc $(ON_LAPACK) --no-deps
+
+lint-cluster: lapack
+	cargo fmt --check --manifest-path cluster/Cargo.toml
+	cargo clippy $(CLUSTER) --all-targets -- -D warnings
+	RUSTDOCFLAGS="-D warnings" cargo doc $(CLUSTER) --lib --no-deps
 
 lint-python: $(PYTHON_TOOLS)/installed
 	$(PYTHON_TOOLS)/bin/ruff check --no-cache benches/peers
@@ -50,6 +62,9 @@ $(PYTHON_TOOLS)/installed: .ci/requirements.txt benches/peers/requirements.txt
 
 bench-peers: lapack
 	benches/peers/run
+
+bench-cluster: lapack
+	cargo bench $(CLUSTER)
 
 # macOS has LAPACK built in. Without apt, whatever LAPACK the build script can find will do.
 lapack:

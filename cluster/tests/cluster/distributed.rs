@@ -1,0 +1,143 @@
+//! The same functions on Ballista, also when executors die.
+
+use std::fs;
+use std::process::Command;
+
+use datafusion::common::Result;
+use ndarray_ols::Params;
+use ndarray_ols_datafusion::remote;
+
+use crate::sales::{Sales, Statistics, query};
+use crate::servers::{Cluster, PATIENCE, PROGRAM, Server, wait_until};
+
+/// Each row is repeated this often, to make a query last some seconds.
+const REPEATS: usize = 300;
+
+fn has_worked(executor: &Server) -> bool {
+    fs::read_dir(executor.folder.path().join("work")).is_ok_and(|mut jobs| jobs.next().is_some())
+}
+
+#[tokio::test]
+async fn partitioned_parquet_gives_the_fit_in_memory() {
+    let (cluster, sales) = (Cluster::start(), Sales::write());
+    let context = remote(&cluster.address()).await.unwrap();
+    sales.check_every_function(&context).await;
+    assert!(cluster.executors.iter().all(has_worked));
+
+    let sql = format!("SELECT ols(y, time, price) FROM {}", sales.table("[023]"));
+    let expected = sales.fit(&Params::default(), |row| {
+        f64::from([0, 2, 3].contains(&row.file))
+    });
+    let batch = query(&context, &sql).await.unwrap();
+    Statistics::at(batch.column(0), 0)
+        .unwrap()
+        .assert_near(&Statistics::of(&expected));
+
+    let sql = format!("SELECT ols(y, time, price) FROM {}", sales.table("[14]"));
+    assert_eq!(
+        Statistics::at(query(&context, &sql).await.unwrap().column(0), 0),
+        None
+    );
+
+    let sql = format!("SELECT ols(y, 1 / weight) FROM {}", sales.table("*"));
+    let message = query(&context, &sql).await.unwrap_err().to_string();
+    assert!(message.contains("feature 1 is inf"), "{message}");
+}
+
+/// Kills all but `survivors` executors once each has begun to write results. If the query then
+/// succeeds, it must have the fit of all the rows.
+async fn lose_executors(survivors: usize) -> Result<()> {
+    let (mut cluster, sales) = (Cluster::start(), Sales::write());
+    let context = remote(&cluster.address()).await.unwrap();
+    let rows = format!(
+        "SELECT *, unnest(range({REPEATS})) AS copy FROM {}",
+        sales.table("*")
+    );
+    let sql = format!("SELECT ols(y, time, price), copy FROM ({rows}) GROUP BY copy");
+    let running = tokio::spawn(async move { query(&context, &sql).await });
+
+    wait_until("both executors work", || {
+        cluster.executors.iter().all(has_worked)
+    });
+    cluster.executors.truncate(survivors);
+    assert!(
+        !running.is_finished(),
+        "the query must outlast the executors"
+    );
+
+    let batch = tokio::time::timeout(PATIENCE, running)
+        .await
+        .unwrap()
+        .unwrap()?;
+    let expected = Statistics::of(&sales.fit(&Params::default(), |_| 1.0));
+    assert_eq!(batch.num_rows(), REPEATS);
+    for copy in 0..REPEATS {
+        Statistics::at(batch.column(0), copy)
+            .unwrap()
+            .assert_near(&expected);
+    }
+    Ok(())
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_work_of_a_killed_executor_is_done_again() {
+    lose_executors(1).await.unwrap();
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn losing_every_executor_is_an_error() {
+    let message = lose_executors(0).await.unwrap_err().to_string();
+    assert!(message.contains("executor"), "{message}");
+}
+
+#[test]
+fn the_program_prints_the_same_table_embedded_and_on_a_cluster() {
+    let (cluster, sales) = (Cluster::start(), Sales::write());
+    let rows = sales
+        .rows
+        .iter()
+        .filter(|row| row.y.is_some())
+        .count()
+        .to_string();
+    let expected = format!("+-------+\n| n     |\n+-------+\n| {rows} |\n+-------+\n");
+    for options in [vec![], vec!["--scheduler".into(), cluster.address()]] {
+        let run = |sql| {
+            let mut command = Command::new(PROGRAM);
+            command
+                .current_dir(sales.folder.path())
+                .arg("query")
+                .args(&options)
+                .arg(sql);
+            command.output().unwrap()
+        };
+        let good = run("SELECT ols(y, price)['n_rows'] AS n FROM '*.parquet'");
+        assert_eq!(String::from_utf8_lossy(&good.stdout), expected, "{good:?}");
+        let bad = run("SELECT ols(y, 1 / weight) FROM '*.parquet'");
+        assert!(!bad.status.success() && bad.stdout.is_empty(), "{bad:?}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn servers_listen_on_loopback_alone() {
+    const LISTENING: &str = "0A";
+    let cluster = Cluster::start();
+    let tables = ["/proc/net/tcp", "/proc/net/tcp6"]
+        .map(|path| fs::read_to_string(path).unwrap_or_default());
+    let sockets = tables.iter().flat_map(|table| table.lines());
+    let fields = sockets.map(|line| line.split_whitespace().collect::<Vec<_>>());
+    let addresses: Vec<_> = fields
+        .filter(|fields| fields[3] == LISTENING)
+        .map(|fields| fields[1])
+        .collect();
+    let loopback = u32::from_ne_bytes([127, 0, 0, 1]);
+    for server in cluster.executors.iter().chain([&cluster.scheduler]) {
+        for port in server.ports.iter().map(|port| format!(":{port:04X}")) {
+            let own: Vec<_> = addresses
+                .iter()
+                .filter(|address| address.ends_with(&port))
+                .collect();
+            assert_eq!(own, [&format!("{loopback:08X}{port}")]);
+        }
+    }
+}
