@@ -14,9 +14,9 @@ use ndarray_ols_datafusion::{embedded, remote};
 const ROWS: usize = 50_000_000;
 const FEATURES: usize = 10;
 const FILES: usize = 10;
-const GROUP_COUNTS: [usize; 5] = [10, 100, 1000, 10_000, 100_000];
+const GROUP_COUNTS: [usize; 4] = [10, 1000, 10_000, 100_000];
 /// The two queries take turns this often, and the best time of each counts.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 2;
 /// The larger table is this many links to each file.
 const GROWTH: usize = 10;
 

@@ -69,25 +69,26 @@ async fn expand(
         return Ok(None);
     };
     let options = table.options();
+    let files = list(table.table_paths(), &options.file_extension, session).await?;
     if !options.table_partition_cols.is_empty() {
-        return plan_err!(
-            "on a cluster, a table with partition columns takes no glob: name its folder"
-        );
-    }
-    let mut files = Vec::new();
-    for path in table.table_paths() {
-        let store = session.runtime_env().object_store(path)?;
-        let mut listing = path
-            .list_all_files(session, &store, &options.file_extension)
-            .await?;
-        while let Some(file) = listing.try_next().await? {
-            let mut url = path.get_url().clone();
-            url.path_segments_mut()
-                .map_err(|()| plan_datafusion_err!("{path} is no folder"))?
-                .clear()
-                .extend(file.location.parts());
-            files.push(ListingTableUrl::try_new(url, None)?);
+        // Such a table must keep its folder. DataFusion adds a glob of its own that leaves out nothing.
+        let folder =
+            |path: &ListingTableUrl| ListingTableUrl::try_new(path.get_url().clone(), None);
+        let folders: Vec<_> = table
+            .table_paths()
+            .iter()
+            .map(folder)
+            .collect::<Result<_>>()?;
+        if list(&folders, &options.file_extension, session)
+            .await?
+            .len()
+            == files.len()
+        {
+            return Ok(None);
         }
+        return plan_err!(
+            "on a cluster, a table with partition columns is all the files of its folder: choose rows with WHERE"
+        );
     }
     if files.is_empty() {
         return plan_err!("no file in {} matches the glob", table.table_paths()[0]);
@@ -98,4 +99,25 @@ async fn expand(
     Ok(Some(provider_as_source(Arc::new(ListingTable::try_new(
         config,
     )?))))
+}
+
+async fn list(
+    paths: &[ListingTableUrl],
+    extension: &str,
+    session: &dyn Session,
+) -> Result<Vec<ListingTableUrl>> {
+    let mut files = Vec::new();
+    for path in paths {
+        let store = session.runtime_env().object_store(path)?;
+        let mut listing = path.list_all_files(session, &store, extension).await?;
+        while let Some(file) = listing.try_next().await? {
+            let mut url = path.get_url().clone();
+            url.path_segments_mut()
+                .map_err(|()| plan_datafusion_err!("{path} is no folder"))?
+                .clear()
+                .extend(file.location.parts());
+            files.push(ListingTableUrl::try_new(url, None)?);
+        }
+    }
+    Ok(files)
 }

@@ -17,6 +17,7 @@
 //! [`register`].
 
 mod bytes;
+mod failures;
 mod function;
 mod globs;
 mod group;

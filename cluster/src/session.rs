@@ -7,6 +7,7 @@ use datafusion::common::Result;
 use datafusion::execution::SessionStateBuilder;
 use datafusion::prelude::{SessionConfig, SessionContext};
 
+use crate::failures::ExplainFailures;
 use crate::globs::ExpandGlobs;
 use crate::register;
 
@@ -25,8 +26,10 @@ pub fn embedded() -> Result<SessionContext> {
 /// # Errors
 /// If the address is malformed. The first query is the first to connect.
 pub async fn remote(scheduler: &str) -> Result<SessionContext> {
+    // The adaptive planner of Ballista 55 repeats the rows of a `UNION ALL`, and fails on partition columns.
+    let config = SessionConfig::new_with_ballista().with_ballista_adaptive_query_planner(false);
     let state = SessionStateBuilder::new_with_default_features()
-        .with_config(SessionConfig::new_with_ballista())
+        .with_config(config)
         .build();
     let url = format!("df://{scheduler}");
     let mut context = SessionContext::remote_with_state(&url, state).await?;
@@ -34,6 +37,6 @@ pub async fn remote(scheduler: &str) -> Result<SessionContext> {
     let planner = ExpandGlobs(Arc::clone(context.state().query_planner()));
     let state = context
         .into_state_builder()
-        .with_query_planner(Arc::new(planner));
+        .with_query_planner(Arc::new(ExplainFailures(Arc::new(planner))));
     Ok(SessionContext::from(state.build()).enable_url_table())
 }

@@ -6,8 +6,8 @@ use ndarray_ols::ndarray::ArrayView2;
 
 /// A chunk this long makes the cost of factoring and merging it small.
 const WANTED_GROUP_ROWS: usize = 1024;
-/// 128 MiB for each partition at work. More groups get shorter chunks.
-const MAX_CELLS: usize = 1 << 24;
+/// For each call and each partition at work. Beyond some thousands of groups, chunks get shorter.
+const MAX_BYTES: usize = 256 << 20;
 
 #[derive(Debug)]
 pub(crate) struct Sorter {
@@ -33,7 +33,9 @@ impl Sorter {
     }
 
     pub fn is_full(&self, n_groups: usize) -> bool {
-        self.groups.len() >= n_groups * WANTED_GROUP_ROWS || self.cells.len() >= MAX_CELLS
+        // A row has its group and, while sorting, its place.
+        let row_bytes = self.width * size_of::<f64>() + 2 * size_of::<usize>();
+        self.groups.len() >= (n_groups * WANTED_GROUP_ROWS).min(MAX_BYTES / row_bytes)
     }
 
     /// Hands each group its rows, in the order in which they came, and forgets them.

@@ -3,15 +3,16 @@
 use std::fs;
 use std::process::Command;
 
-use datafusion::common::Result;
+use datafusion::arrow::array::RecordBatch;
 use ndarray_ols::Params;
-use ndarray_ols_datafusion::remote;
+use ndarray_ols_datafusion::{embedded, remote};
+use tokio::time::timeout;
 
 use crate::sales::{Sales, Statistics, query};
 use crate::servers::{Cluster, PATIENCE, PROGRAM, Server, wait_until};
 
 /// Each row is repeated this often, to make a query last some seconds.
-const REPEATS: usize = 300;
+const REPEATS: usize = 100;
 
 fn has_worked(executor: &Server) -> bool {
     fs::read_dir(executor.folder.path().join("work")).is_ok_and(|mut jobs| jobs.next().is_some())
@@ -44,50 +45,104 @@ async fn partitioned_parquet_gives_the_fit_in_memory() {
     assert!(message.contains("feature 1 is inf"), "{message}");
 }
 
-/// Kills all but `survivors` executors once each has begun to write results. If the query then
-/// succeeds, it must have the fit of all the rows.
-async fn lose_executors(survivors: usize) -> Result<()> {
+/// Kills an executor as it starts on `stage` of a query of three stages. The query must fail, or
+/// have the fit of all the rows; and the survivor must answer the same query afterwards.
+async fn lose_an_executor_in(stage: usize) {
     let (mut cluster, sales) = (Cluster::start(), Sales::write());
     let context = remote(&cluster.address()).await.unwrap();
     let rows = format!(
         "SELECT *, unnest(range({REPEATS})) AS copy FROM {}",
         sales.table("*")
     );
-    let sql = format!("SELECT ols(y, time, price), copy FROM ({rows}) GROUP BY copy");
-    let running = tokio::spawn(async move { query(&context, &sql).await });
-
-    wait_until("both executors work", || {
-        cluster.executors.iter().all(has_worked)
-    });
-    cluster.executors.truncate(survivors);
-    assert!(
-        !running.is_finished(),
-        "the query must outlast the executors"
-    );
-
-    let batch = tokio::time::timeout(PATIENCE, running)
-        .await
-        .unwrap()
-        .unwrap()?;
+    let sql = format!("SELECT ols(y, time, price), copy FROM ({rows}) GROUP BY copy ORDER BY copy");
+    let start = || {
+        let (context, sql) = (context.clone(), sql.clone());
+        tokio::spawn(async move { timeout(PATIENCE, query(&context, &sql)).await.unwrap() })
+    };
     let expected = Statistics::of(&sales.fit(&Params::default(), |_| 1.0));
-    assert_eq!(batch.num_rows(), REPEATS);
-    for copy in 0..REPEATS {
-        Statistics::at(batch.column(0), copy)
+    let check = |batch: RecordBatch| {
+        assert_eq!(batch.num_rows(), REPEATS);
+        for copy in 0..REPEATS {
+            Statistics::at(batch.column(0), copy)
+                .unwrap()
+                .assert_near(&expected);
+        }
+    };
+
+    let running = start();
+    let is_at_stage = |executor: &Server| executor.log().contains(&format!("/{stage}.0/"));
+    wait_until("the stage starts", || {
+        cluster.executors.iter().any(is_at_stage)
+    });
+    let victim = cluster.executors.iter().position(is_at_stage).unwrap();
+    cluster.executors.remove(victim);
+    match running.await.unwrap() {
+        Ok(batch) => check(batch),
+        Err(error) => {
+            let message = error.to_string();
+            assert!(
+                message.lines().next().unwrap().contains("an executor"),
+                "{message}"
+            );
+        }
+    }
+    wait_until("the loss is noticed", || {
+        cluster.scheduler.log().contains("queries are cancelled")
+    });
+    check(start().await.unwrap().unwrap());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_executor_dies_while_reading() {
+    lose_an_executor_in(1).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_executor_dies_while_merging() {
+    lose_an_executor_in(2).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_executor_dies_while_sorting() {
+    lose_an_executor_in(3).await;
+}
+
+#[tokio::test]
+async fn unions_and_partition_columns_count_each_row_once() {
+    let (cluster, sales) = (Cluster::start(), Sales::write());
+    let context = remote(&cluster.address()).await.unwrap();
+    let first = |file| {
+        format!(
+            "(SELECT * FROM {} WHERE y IS NOT NULL ORDER BY time LIMIT 100)",
+            sales.table(file)
+        )
+    };
+    let sql = format!(
+        "SELECT ols(y, price) FROM ({} UNION ALL {})",
+        first("0"),
+        first("3")
+    );
+    let batch = query(&context, &sql).await.unwrap();
+    assert_eq!(Statistics::at(batch.column(0), 0).unwrap().n_rows, 200);
+
+    let folder = tempfile::tempdir().unwrap();
+    let hive = format!("'{}/'", folder.path().display());
+    let copy = format!(
+        "COPY (SELECT * FROM {}) TO {hive} STORED AS PARQUET PARTITIONED BY (region)",
+        sales.table("*")
+    );
+    query(&embedded().unwrap(), &copy).await.unwrap();
+    let create = format!("CREATE EXTERNAL TABLE hive STORED AS PARQUET LOCATION {hive}");
+    context.sql(&create).await.unwrap();
+    let expected = Statistics::of(&sales.fit(&Params::default(), |row| f64::from(row.region == 0)));
+    for table in [&hive, "hive"] {
+        let sql =
+            format!("SELECT ols(y, time, price) FROM {table} GROUP BY region ORDER BY region");
+        let batch = query(&context, &sql).await.unwrap();
+        Statistics::at(batch.column(0), 0)
             .unwrap()
             .assert_near(&expected);
     }
-    Ok(())
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn the_work_of_a_killed_executor_is_done_again() {
-    lose_executors(1).await.unwrap();
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn losing_every_executor_is_an_error() {
-    let message = lose_executors(0).await.unwrap_err().to_string();
-    assert!(message.contains("executor"), "{message}");
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! What the functions mean, in one process.
 
+use std::collections::BTreeSet;
+
 use datafusion::arrow::array::{Array, RecordBatch};
 use ndarray_ols::Params;
 use ndarray_ols_datafusion::{embedded, models};
@@ -166,13 +168,16 @@ async fn groups_may_come_in_any_order_and_number() {
                 "SELECT wls(y, weight, time, price), {key} AS g FROM {table} GROUP BY g ORDER BY g"
             );
             let batch = query(&context, &sql).await.unwrap();
-            let first = sales.rows.iter().map(of_row).min().unwrap();
-            let expected = sales.fit(&Params::default(), |row| {
-                f64::from(of_row(row) == first) * row.weight
-            });
-            Statistics::at(batch.column(0), 0)
-                .unwrap()
-                .assert_near(&Statistics::of(&expected));
+            let keys: BTreeSet<i64> = sales.rows.iter().map(of_row).collect();
+            assert_eq!(batch.num_rows(), keys.len());
+            for (index, key) in keys.into_iter().enumerate() {
+                let expected = sales.fit(&Params::default(), |row| {
+                    f64::from(of_row(row) == key) * row.weight
+                });
+                Statistics::at(batch.column(0), index)
+                    .unwrap()
+                    .assert_near(&Statistics::of(&expected));
+            }
         }
     }
 }

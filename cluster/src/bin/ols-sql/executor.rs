@@ -1,5 +1,6 @@
 //! `ols-sql executor`.
 
+use std::net::TcpListener;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
@@ -39,7 +40,11 @@ fn host_and_port(address: &str) -> Result<(String, u16), &'static str> {
 
 pub async fn run(options: Options) -> Outcome {
     logger::start();
+    // Ballista would stop without an error if this port were taken.
+    TcpListener::bind((options.listener.bind, options.port))
+        .map_err(|error| format!("cannot listen on port {}: {error}", options.port))?;
     let (scheduler_host, scheduler_port) = options.scheduler;
+    log::info!("Joining the scheduler at {scheduler_host}:{scheduler_port}");
     let functions = (&state(default_config_producer())?).into();
     let defaults = ExecutorProcessConfig::default();
     let config = ExecutorProcessConfig {

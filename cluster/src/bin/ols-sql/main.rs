@@ -2,6 +2,7 @@
 
 mod executor;
 mod logger;
+mod losses;
 mod query;
 mod scheduler;
 mod server;
