@@ -1,69 +1,44 @@
-//! `ols` beside `sum` over the same columns of the same Parquet files. It needs Linux and 5 GB of disk.
+//! `ols` beside `sum` over the same columns of the same Parquet files, each in a run of the program.
+//! It needs Linux and 5 GB of disk.
 
 #[path = "../tests/cluster/servers.rs"]
 mod servers;
 
 use std::error::Error;
-use std::fs;
 use std::path::Path;
-use std::time::Instant;
-
-use datafusion::prelude::SessionContext;
-use ndarray_ols_datafusion::{embedded, remote};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
 
 const ROWS: usize = 50_000_000;
 const FEATURES: usize = 10;
 const FILES: usize = 10;
-const GROUP_COUNTS: [usize; 4] = [10, 1000, 10_000, 100_000];
-/// The two queries take turns this often, and the best time of each counts.
-const ROUNDS: usize = 2;
+/// The two queries take turns until this much time has gone, and the best time of each counts.
+const BUDGET: Duration = Duration::from_secs(8);
 /// The larger table is this many links to each file.
 const GROWTH: usize = 10;
+const POLL: Duration = Duration::from_millis(10);
 
 type Fallible<T = ()> = Result<T, Box<dyn Error>>;
 
-#[tokio::main]
-async fn main() -> Fallible {
+fn main() -> Fallible {
     let folder = tempfile::tempdir()?;
-    let (rows, more_rows) = (folder.path().join("rows"), folder.path().join("more"));
-    write(&rows).await?;
-    fs::create_dir(&more_rows)?;
-    for index in 0..GROWTH * FILES {
-        fs::hard_link(
-            rows.join(format!("{}.parquet", index % FILES)),
-            more_rows.join(format!("{index}.parquet")),
-        )?;
-    }
+    let folder = folder.path();
+    write(folder)?;
 
-    println!("| query | `sum` | `ols` | ratio | peak memory of `ols` |\n|---|--:|--:|--:|--:|");
-    let context = embedded()?;
-    compare(&context, &rows, "", "no groups", true).await?;
-    compare(
-        &context,
-        &more_rows,
-        "",
-        "no groups, ten times the rows",
-        true,
-    )
-    .await?;
-    for count in GROUP_COUNTS {
-        let grouping = format!("GROUP BY key % {count}");
-        compare(&context, &rows, &grouping, &format!("{count} groups"), true).await?;
+    println!("| on | rows | groups | `sum` | `ols` | ratio | memory of `sum` | of `ols` |");
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
+    for groups in [1, 10, 1000, 10_000, 100_000] {
+        compare(folder, 1, groups, None)?;
     }
-    let grouping = "GROUP BY key % 10000";
-    compare(
-        &context,
-        &more_rows,
-        grouping,
-        "10000 groups, ten times the rows",
-        true,
-    )
-    .await?;
-
+    for groups in [1, 10_000] {
+        compare(folder, GROWTH, groups, None)?;
+    }
     let cluster = servers::Cluster::start();
-    let context = remote(&cluster.address()).await?;
-    compare(&context, &rows, "", "Ballista, no groups", false).await?;
-    compare(&context, &rows, grouping, "Ballista, 10000 groups", false).await
+    for groups in [1, 10_000] {
+        compare(folder, 1, groups, Some(&cluster.address()))?;
+    }
+    Ok(())
 }
 
 fn features(each: impl Fn(usize) -> String, separator: &str) -> String {
@@ -71,8 +46,7 @@ fn features(each: impl Fn(usize) -> String, separator: &str) -> String {
 }
 
 /// Correlated features in mixed units, off centre; R² near 0.9; and keys in random order.
-async fn write(folder: &Path) -> Fallible {
-    let context = embedded()?;
+fn write(folder: &Path) -> Fallible {
     let columns = features(
         |j| format!("(1 + shared + random()) * {} AS x{j}", 1 << j),
         ", ",
@@ -85,67 +59,102 @@ async fn write(folder: &Path) -> Fallible {
     let select = format!(
         "SELECT *, {plane} + 3.5 * random() AS y, CAST(random() * 1e6 AS INT) AS key FROM ({rows})"
     );
+    let options = "OPTIONS (compression snappy, dictionary_enabled false)";
     for file in 0..FILES {
-        let options = "OPTIONS (compression snappy, dictionary_enabled false)";
-        let sql = format!(
-            "COPY ({select}) TO '{}/{file}.parquet' {options}",
-            folder.display()
-        );
-        context.sql(&sql).await?.collect().await?;
-    }
-    Ok(())
-}
-
-async fn compare(
-    context: &SessionContext,
-    folder: &Path,
-    grouping: &str,
-    name: &str,
-    is_local: bool,
-) -> Fallible {
-    let calls = [
-        format!("sum(y), {}", features(|j| format!("sum(x{j})"), ", ")),
-        format!("ols(y, {})", features(|j| format!("x{j}"), ", ")),
-    ];
-    let (mut best, mut peak) = ([f64::INFINITY; 2], 0);
-    for _ in 0..ROUNDS {
-        for (call, best) in calls.iter().zip(&mut best) {
-            let sql = format!(
-                "SELECT {call} FROM '{}/*.parquet' {grouping}",
-                folder.display()
-            );
-            reset_peak_memory()?;
-            let start = Instant::now();
-            context.sql(&sql).await?.collect().await?;
-            *best = best.min(start.elapsed().as_secs_f64());
+        let path = folder.join(format!("1-{file}.parquet"));
+        run(
+            &format!("COPY ({select}) TO '{}' {options}", path.display()),
+            None,
+        )?;
+        for copy in 0..GROWTH {
+            fs::hard_link(
+                &path,
+                folder.join(format!("{GROWTH}-{copy}-{file}.parquet")),
+            )?;
         }
-        peak = peak.max(peak_megabytes()?);
     }
-    let ([sum, ols], memory) = (
-        best,
-        if is_local {
-            format!("{peak} MB")
-        } else {
-            String::new()
-        },
+    Ok(())
+}
+
+fn compare(folder: &Path, growth: usize, groups: usize, scheduler: Option<&str>) -> Fallible {
+    let grouping = if groups > 1 {
+        format!("GROUP BY key % {groups}")
+    } else {
+        String::new()
+    };
+    let from = format!("FROM '{}/{growth}-*.parquet' {grouping}", folder.display());
+    let total = |call: String| format!("SELECT sum(value) FROM (SELECT {call} AS value {from})");
+    let sum = total(format!(
+        "sum(y) + {}",
+        features(|j| format!("sum(x{j})"), " + ")
+    ));
+    let ols = total(format!(
+        "ols(y, {})['n_rows']",
+        features(|j| format!("x{j}"), ", ")
+    ));
+
+    let (start, mut sums, mut fits) = (Instant::now(), Vec::new(), Vec::new());
+    while start.elapsed() < BUDGET {
+        sums.push(run(&sum, scheduler)?);
+        fits.push(run(&ols, scheduler)?);
+    }
+    let rows = growth * ROWS;
+    assert!(
+        fits.iter()
+            .all(|fit| fit.output.contains(&format!(" {rows} ")))
     );
+
+    let [sum, ols] = [&sums, &fits].map(|runs| {
+        runs.iter()
+            .map(|run| run.seconds)
+            .fold(f64::INFINITY, f64::min)
+    });
+    let memory = |runs: &[Run]| match (scheduler, runs.iter().map(|run| run.peak_bytes).max()) {
+        (None, Some(bytes)) => format!("{} MB", bytes / 1_000_000),
+        _ => String::new(),
+    };
     println!(
-        "| {name} | {sum:.2} s | {ols:.2} s | {:.2} | {memory} |",
-        ols / sum
+        "| {} | {}M | {groups} | {sum:.1} s | {ols:.1} s | {:.2} | {} | {} |",
+        scheduler.map_or("DataFusion", |_| "Ballista"),
+        rows / 1_000_000,
+        ols / sum,
+        memory(&sums),
+        memory(&fits),
     );
     Ok(())
 }
 
-fn reset_peak_memory() -> Fallible {
-    Ok(fs::write("/proc/self/clear_refs", "5")?)
+struct Run {
+    seconds: f64,
+    peak_bytes: u64,
+    output: String,
 }
 
-/// The most resident memory of this process since the reset.
-fn peak_megabytes() -> Fallible<u64> {
-    let status = fs::read_to_string("/proc/self/status")?;
+fn run(sql: &str, scheduler: Option<&str>) -> Fallible<Run> {
+    let (start, mut peak_bytes) = (Instant::now(), 0);
+    let mut process = Command::new(servers::PROGRAM)
+        .args(["query", sql])
+        .args(scheduler.map(|address| format!("--scheduler={address}")))
+        .stdout(Stdio::piped())
+        .spawn()?;
+    while process.try_wait()?.is_none() {
+        peak_bytes = peak_resident_bytes(process.id()).unwrap_or(peak_bytes);
+        thread::sleep(POLL);
+    }
+    let (seconds, ended) = (start.elapsed().as_secs_f64(), process.wait_with_output()?);
+    assert!(ended.status.success(), "{sql}");
+    Ok(Run {
+        seconds,
+        peak_bytes,
+        output: String::from_utf8(ended.stdout)?,
+    })
+}
+
+/// There is none once the process is ending.
+fn peak_resident_bytes(process: u32) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     let mut words = status
         .split_whitespace()
         .skip_while(|&word| word != "VmHWM:");
-    let kibibytes: u64 = words.nth(1).ok_or("no VmHWM")?.parse()?;
-    Ok(kibibytes * 1024 / 1_000_000)
+    Some(1024 * words.nth(1)?.parse::<u64>().ok()?)
 }
