@@ -13,11 +13,10 @@ use crate::error::Result;
 use crate::factor::{Factor, Frame};
 use crate::kernel::{Affine, Engine, Values};
 use crate::matrix::{Matrix, largest};
-use crate::memory::zeros;
 use crate::scaling::{is_safe, log_product, scale_for};
 
-/// Columns centred together: a few hundred rows of them fit the second cache.
-const CENTRED_TOGETHER: usize = 256;
+/// Columns centred together: runs of two pages from each row, which the hardware prefetches well.
+const CENTRED_TOGETHER: usize = 1024;
 /// The rough cost of centring one value.
 const CYCLES_PER_CELL: usize = 4;
 
@@ -89,8 +88,8 @@ impl Workspace {
             },
         );
         let shape = (this.rows.len(), design.features());
-        let mut copy =
-            Array2::from_shape_vec(shape, zeros(shape.0 * shape.1)).expect("a cell for each");
+        let cells = design.engine.zeros(shape.0 * shape.1);
+        let mut copy = Array2::from_shape_vec(shape, cells).expect("a cell for each");
         // Bad or extreme values show in the norms, so ordinary input is read only once.
         let mut norms = this.centre(copy.view_mut(), Some(design.x()));
         let root_weight = this.frame.weight.sqrt();
