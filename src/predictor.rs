@@ -17,6 +17,8 @@ pub(crate) const BATCH_ROWS: usize = 2048;
 const WANTED_TASKS: usize = 32;
 /// ...and this many cells outweigh the lock on their queue.
 const MIN_TASK_CELLS: usize = 16 * 1024;
+/// Enough rows for the kernel to sum two of the widest vectors side by side.
+const MIN_TASK_ROWS: usize = 2 * MAX_LANES;
 
 /// `level + Σ (x - anchor) * slope`, in the user's units.
 ///
@@ -93,7 +95,7 @@ impl Predictor {
         let least_rows = if x.is_column_major() {
             BATCH_ROWS
         } else {
-            2 * MAX_LANES
+            MIN_TASK_ROWS
         };
         let task_rows = (rows / WANTED_TASKS)
             .max(MIN_TASK_CELLS / width)

@@ -48,14 +48,7 @@ impl Moments {
 
     /// The `columns`, in order, less those that the others seem to determine.
     pub fn seemingly_independent(&self, columns: &[usize]) -> Vec<usize> {
-        let correlation = |i: usize, j: usize| {
-            let (i, j) = (columns[i], columns[j]);
-            if i == j {
-                1.0
-            } else {
-                self.product(i, j) / (self.norms[i] * self.norms[j])
-            }
-        };
+        let correlation = |i: usize, j: usize| self.correlation(columns[i], columns[j]);
         let correlations = Matrix::from_fn(columns.len(), columns.len(), correlation);
         let mut independent: Vec<usize> = lapack::cholesky_pivots(correlations, SUSPECT_PIVOT)
             .into_iter()

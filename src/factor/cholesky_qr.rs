@@ -30,11 +30,10 @@ impl Moments {
         }
 
         let whitened = self.whitened(design, &first);
-        let correlation =
-            |i: usize, j: usize| whitened.product(i, j) / (whitened.norms[i] * whitened.norms[j]);
         let squares: f64 = features
             .iter()
-            .flat_map(|&j| (0..j).map(move |i| correlation(i, j).powi(2)))
+            .flat_map(|&j| (0..j).map(move |i| (i, j)))
+            .map(|(i, j)| whitened.correlation(i, j).powi(2))
             .sum();
         (squares <= MAX_SQUARED_CORRELATIONS).then_some(())?;
 

@@ -100,6 +100,14 @@ impl Moments {
     pub fn product(&self, i: usize, j: usize) -> f64 {
         self.products[(i.min(j), i.max(j))]
     }
+
+    pub fn correlation(&self, i: usize, j: usize) -> f64 {
+        if i == j {
+            1.0
+        } else {
+            self.product(i, j) / (self.norms[i] * self.norms[j])
+        }
+    }
 }
 
 fn sum_about_sample(design: &Design<'_>, frame: &mut Frame, is_checked: bool) -> Sums {
