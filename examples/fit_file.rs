@@ -24,7 +24,7 @@ Without --features, every other numeric column is a feature.
 The layout is worked out from the file. Where an error asks for it:
   --delimiter comma|semicolon|tab|pipe|whitespace   --decimal-mark point|comma
   --header true|false   --comments true|false   --allow-rows-in-quotes true|false
-  --skip-lines COUNT    --max-rows COUNT";
+  --skip-lines COUNT    --max-rows COUNT   --omit-lines LINE,LINE   --allow-totals true|false";
 const MEGABYTE: u64 = 1_000_000;
 /// About a tenth of a second of reading. Shorter reads show no progress.
 const LONG_READ_BYTES: u64 = 20 * MEGABYTE;
@@ -81,6 +81,11 @@ fn with_layout(options: ReadOptions, flag: &str, value: &str) -> Option<ReadOpti
         ("--comments", _) => options.comments(value.parse().ok()?),
         ("--allow-rows-in-quotes", _) => options.allow_rows_in_quotes(value.parse().ok()?),
         ("--skip-lines", _) => options.skip_lines(value.parse().ok()?),
+        ("--omit-lines", _) => {
+            let lines: Option<Vec<u64>> = value.split(',').map(|it| it.parse().ok()).collect();
+            options.omit_lines(lines?)
+        }
+        ("--allow-totals", _) => options.allow_totals(value.parse().ok()?),
         ("--max-rows", _) => options.max_rows(value.parse().ok()?),
         _ => return None,
     })

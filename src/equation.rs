@@ -5,6 +5,7 @@ use std::fmt;
 use crate::fit::Fit;
 use crate::float::Float;
 use crate::model::LinearRegression;
+use crate::text::{listing, printable};
 
 /// Numbers of these magnitudes print in full. Others would be mostly zeros, and get an exponent.
 const PLAIN_MAGNITUDES: std::ops::Range<f64> = 1e-5..1e16;
@@ -15,11 +16,11 @@ const VISIBLE_SHARE: f64 = 1e-3;
 /// Prints `y = 0.94531x + 1.54286` for `{:.5}`, and every digit without a precision.
 ///
 /// A number that the precision would show as zero gets an exponent, unless it is an intercept
-/// too small to matter to the target. A short rank is noted.
+/// too small to matter to the target. A short rank is noted, and so are nearly dependent features.
 impl<F: Float> fmt::Display for LinearRegression<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let params = self.get_params();
-        write!(f, "{} = ", self.fit.target_name())?;
+        write!(f, "{} = ", printable(self.fit.target_name()))?;
         for (j, &slope) in self.coef().iter().enumerate() {
             let has_exponent = write_term(f, slope, j == 0, true)?;
             let is_spaced = has_exponent || params.get_feature_names().is_some();
@@ -27,7 +28,7 @@ impl<F: Float> fmt::Display for LinearRegression<F> {
                 f,
                 "{}{}",
                 if is_spaced { " " } else { "" },
-                self.fit.feature_name(j)
+                printable(&self.fit.feature_name(j))
             )?;
         }
         if params.get_fit_intercept() || self.n_features() == 0 {
@@ -46,7 +47,11 @@ impl<F: Float> fmt::Display for LinearRegression<F> {
                 self.n_features()
             )?;
         }
-        Ok(())
+        let nearly_dependent = self.fit.nearly_dependent().into_iter();
+        match listing(nearly_dependent.map(|j| self.fit.feature_name(j))) {
+            Some(names) => write!(f, " (nearly dependent: {names})"),
+            None => Ok(()),
+        }
     }
 }
 

@@ -226,11 +226,12 @@ pub enum Error {
         max_levels: usize,
     },
 
-    /// The features of a table do not fit in memory.
-    #[cfg(feature = "io")]
-    #[error("there is no memory for x of shape {x_shape:?}: use ReadOptions::accumulate or chunks")]
+    /// An output, or the features of a table, would not fit in memory.
+    #[error(
+        "there is no memory for an array of shape {x_shape:?}: take fewer rows at a time, or read a file with ReadOptions::accumulate"
+    )]
     OutOfMemory {
-        /// The rows and columns of `x`.
+        /// The rows and columns that were needed.
         x_shape: (usize, usize),
     },
 

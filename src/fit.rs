@@ -8,6 +8,12 @@ use crate::params::Params;
 use crate::predictor::Predictor;
 use crate::solve::{Estimate, Solution};
 
+/// A feature is nearly dependent if the others leave less than this share of its squares: they
+/// give it to three digits, as the parts do a rounded total.
+const NEARLY_DEPENDENT: f64 = 1e-6;
+/// The condition number is an estimate from below, but not by this factor.
+const CONDITION_MARGIN: f64 = 16.0;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Fit {
     pub params: Params,
@@ -42,6 +48,25 @@ impl Fit {
 
     pub fn estimate(&self) -> &Estimate {
         &self.solution.estimates[self.index]
+    }
+
+    /// The features that the others all but determine.
+    pub fn nearly_dependent(&self) -> Vec<usize> {
+        let Solution {
+            basis,
+            norms,
+            condition,
+            ..
+        } = &*self.solution;
+        let may_be = CONDITION_MARGIN * condition * NEARLY_DEPENDENT > 1.0;
+        let Some(basis) = basis.as_ref().filter(|_| may_be) else {
+            return Vec::new();
+        };
+        let inverse_distances = basis.r.invert_upper().row_norms();
+        (basis.columns.iter().zip(inverse_distances))
+            .filter(|&(&j, inverse)| (norms[j] * inverse).powi(2) * NEARLY_DEPENDENT > 1.0)
+            .map(|(&j, _)| j)
+            .collect()
     }
 
     pub fn target_name(&self) -> &str {

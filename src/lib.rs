@@ -52,6 +52,8 @@ mod score;
 mod simd_tests;
 mod solve;
 mod stream;
+mod table_rows;
+mod text;
 #[cfg(all(feature = "io", feature = "plot"))]
 #[doc = include_str!("tutorial.md")]
 pub mod tutorial {}

@@ -2,6 +2,8 @@
 //!
 //! Faulting in fresh memory 4 KiB at a time can cost more than the work that fills it.
 
+use crate::error::{Error, Result};
+
 /// `len` zeros.
 pub(crate) fn zeros<F: Clone + Default>(len: usize) -> Vec<F> {
     on_huge_pages(vec![F::default(); len])
@@ -13,11 +15,24 @@ pub(crate) fn room_for<F>(capacity: usize) -> Vec<F> {
 }
 
 /// An empty vector with room for `capacity` values, if there is memory for them.
-#[cfg(feature = "io")]
 pub(crate) fn try_room_for<T>(capacity: usize) -> Option<Vec<T>> {
     let mut values = Vec::new();
     values.try_reserve_exact(capacity).ok()?;
     Some(on_huge_pages(values))
+}
+
+/// Room for an output whose size the caller's input decides: a broadcast view can ask for terabytes.
+pub(crate) fn room_for_output<T>(shape: (usize, usize)) -> Result<Vec<T>> {
+    (shape.0.checked_mul(shape.1))
+        .and_then(try_room_for)
+        .ok_or(Error::OutOfMemory { x_shape: shape })
+}
+
+/// The zeros of such an output.
+pub(crate) fn try_zeros<F: Clone + Default>(shape: (usize, usize)) -> Result<Vec<F>> {
+    // Zeros that come from the allocator cost nothing until they are used, but it can only abort.
+    room_for_output::<F>(shape)?;
+    Ok(zeros(shape.0 * shape.1))
 }
 
 #[cfg(target_os = "linux")]

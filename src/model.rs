@@ -137,7 +137,8 @@ impl<F: Float> LinearRegression<F> {
     ///
     /// # Errors
     /// [`FeatureCount`](crate::Error::FeatureCount) or [`NonFinite`](crate::Error::NonFinite) for
-    /// such input, and [`Overflow`](crate::Error::Overflow) if a prediction does not fit `F`.
+    /// such input, [`Overflow`](crate::Error::Overflow) if a prediction does not fit `F`, and
+    /// [`OutOfMemory`](crate::Error::OutOfMemory) if the predictions do not fit in memory.
     pub fn predict<D: FeatureDim>(&self, x: &ArrayRef<F, D>) -> Result<Array1<F>> {
         if let (1, Some(row)) = (x.shape()[0], x.as_slice()) {
             return self.predict_one(row).map(|value| Array1::from(vec![value]));
@@ -165,7 +166,7 @@ impl<F: Float> LinearRegression<F> {
     /// The coefficient of determination R² on these rows.
     ///
     /// It is centred, also without an intercept, and so can be negative. For a constant `y` it is
-    /// 1 if the predictions are exact and 0 if not.
+    /// 1 if the predictions are exact and 0 if not. For a single row it is NaN.
     ///
     /// # Errors
     /// Those of [`predict`](Self::predict), [`LengthMismatch`](crate::Error::LengthMismatch) and

@@ -8,6 +8,7 @@ use crate::design::{Design, check_finite, check_width};
 use crate::error::{Error, Input, Quantity, Result};
 use crate::float::{FeatureDim, Float, values};
 use crate::kernel::Values;
+use crate::memory::try_zeros;
 use crate::model::LinearRegression;
 use crate::params::Params;
 use crate::solve::solve;
@@ -126,7 +127,9 @@ impl<F: Float> MultiRegression<F> {
     pub fn predict<D: FeatureDim>(&self, x: &ArrayRef<F, D>) -> Result<Array2<F>> {
         let x = D::columns(x);
         check_width(x.dim(), self.models[0].n_features())?;
-        let mut predictions = Array2::default((x.nrows(), self.models.len()));
+        let shape = (x.nrows(), self.models.len());
+        let mut predictions =
+            Array2::from_shape_vec(shape, try_zeros(shape)?).expect("a cell for each");
         let chunk_rows = (CACHED_CELLS / (x.ncols() + self.models.len())).max(1);
         for (index, mut out) in predictions
             .axis_chunks_iter_mut(Axis(0), chunk_rows)

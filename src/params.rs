@@ -10,6 +10,7 @@ use crate::float::{FeatureDim, Float, values};
 use crate::kernel::{Engine, Values};
 use crate::model::LinearRegression;
 use crate::solve::{Problem, Solution, Solver, Workspace, solve};
+use crate::table_rows::TableRows;
 
 /// The settings of a fit, from [`LinearRegression::builder`].
 ///
@@ -31,6 +32,9 @@ pub struct Params {
     n_jobs: Option<usize>,
     feature_names: Option<Arc<[String]>>,
     target_name: Option<Arc<str>>,
+    /// A categorical column whose base level has no indicator, so that it needs the intercept.
+    pub(crate) needs_intercept: Option<Arc<str>>,
+    pub(crate) table_rows: TableRows,
 }
 
 impl Default for Params {
@@ -47,6 +51,8 @@ impl Default for Params {
             n_jobs: None,
             feature_names: None,
             target_name: None,
+            needs_intercept: None,
+            table_rows: TableRows::default(),
         }
     }
 }
@@ -218,8 +224,9 @@ impl Params {
     /// workspace and leave its contents unspecified.
     ///
     /// That saves a copy of an `f64` matrix with more columns than rows; no other fit makes one.
-    /// Input that is refused stays untouched. If the rows are dependent too, there is then
-    /// nothing to refine against, and columns in very different units may lose digits.
+    /// Ridge keeps the copy, since it refines from the original. Input that is refused stays
+    /// untouched. If the rows are dependent too, there is then nothing to refine against, and
+    /// columns in very different units may lose digits.
     ///
     /// # Errors
     /// Those of [`fit`](Self::fit).
@@ -229,7 +236,7 @@ impl Params {
         y: &ArrayRef1<F>,
     ) -> Result<LinearRegression<F>> {
         let design = self.design(values(x), values(y), None)?;
-        let may_overwrite = !self.copy_x && design.is_wide();
+        let may_overwrite = !self.copy_x && design.is_wide() && self.problem.ridge == 0.0;
         let workspace = may_overwrite
             .then(|| Workspace::checked(&design, &self.problem))
             .transpose()?;
@@ -255,6 +262,18 @@ impl Params {
         Err(Error::NoInference { reason })
     }
 
+    /// Takes on the names that `other` has and these settings lack.
+    pub(crate) fn adopt_names(&mut self, other: &Self) {
+        self.feature_names = self
+            .feature_names
+            .take()
+            .or_else(|| other.feature_names.clone());
+        self.target_name = self
+            .target_name
+            .take()
+            .or_else(|| other.target_name.clone());
+    }
+
     pub(crate) fn engine(&self) -> Engine {
         Engine::new(self.n_jobs)
     }
@@ -274,6 +293,17 @@ impl Params {
                 names.len(),
                 requirement,
             ));
+        }
+        if let Some(column) = self
+            .needs_intercept
+            .as_ref()
+            .filter(|_| !self.get_fit_intercept())
+        {
+            let requirement = format!(
+                "true, as the intercept stands for the first level of {column:?}: for a model \
+                 without one, set Selection::fit_intercept, which gives that level an indicator"
+            );
+            return Err(Error::invalid("fit_intercept", false, requirement));
         }
         let Problem {
             ridge, positive, ..

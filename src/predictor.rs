@@ -8,7 +8,7 @@ use crate::design::{check_finite, check_width};
 use crate::error::{Error, Input, Quantity, Result};
 use crate::float::Float;
 use crate::kernel::{Engine, MAX_LANES, Term, Values, predict_rows, vectorized};
-use crate::memory::room_for;
+use crate::memory::{room_for, room_for_output};
 
 /// Predictions held at once. They fit the first cache, and in a column-major array they are runs
 /// long enough for the hardware to prefetch.
@@ -37,12 +37,15 @@ impl Predictor {
             .iter()
             .map(|&slope| Term { anchor: 0.0, slope })
             .collect();
-        Self { level: 0.0, terms }.evaluate(&x, engine).0
+        Self { level: 0.0, terms }
+            .evaluate(&x, room_for(x.shape().0), engine)
+            .0
     }
 
     pub(crate) fn predict<F: Float>(&self, x: Values<'_>, engine: Engine) -> Result<Vec<F>> {
         check_width(x.shape(), self.terms.len())?;
-        let (predictions, are_finite) = self.evaluate::<F>(&x, engine);
+        let (predictions, are_finite) =
+            self.evaluate::<F>(&x, room_for_output((x.shape().0, 1))?, engine);
         if are_finite {
             return Ok(predictions);
         }
@@ -89,8 +92,14 @@ impl Predictor {
         predict_rows(engine.arch, x, rows, (self.level, &self.terms), out);
     }
 
-    /// The predictions, and whether all are finite.
-    fn evaluate<F: Float>(&self, x: &Values<'_>, engine: Engine) -> (Vec<F>, bool) {
+    /// The predictions, and whether all are finite. They go into an empty vector with room for
+    /// them: zeroing it would be a pass over the output on one thread.
+    fn evaluate<F: Float>(
+        &self,
+        x: &Values<'_>,
+        mut predictions: Vec<F>,
+        engine: Engine,
+    ) -> (Vec<F>, bool) {
         let (rows, width) = (x.shape().0, self.terms.len() + 1);
         let least_rows = if x.is_column_major() {
             BATCH_ROWS
@@ -101,8 +110,7 @@ impl Predictor {
             .max(MIN_TASK_CELLS / width)
             .max(1)
             .next_multiple_of(least_rows);
-        // Zeroing it would be a pass over the output on one thread.
-        let mut predictions = room_for(rows);
+
         let are_finite = AtomicBool::new(true);
         let batch_rows = rows.min(task_rows).min(BATCH_ROWS);
         let scratch = || vec![0.0; batch_rows.next_multiple_of(MAX_LANES)];

@@ -6,10 +6,12 @@ use crate::kernel::{Affine, Block, Squares};
 use crate::predictor::{BATCH_ROWS, Predictor};
 use crate::scaling::is_safe;
 
-/// `R²` from the residual and the centred total sum of squares. A constant target scores 1 if it
-/// is met exactly and 0 otherwise, as in scikit-learn.
-pub(crate) fn r_squared(residual_squares: f64, total_squares: f64) -> f64 {
-    if total_squares > 0.0 {
+/// `R²` from the residual and the centred total sum of squares. As in scikit-learn, it is NaN for a
+/// single row, and a constant target scores 1 if it is met exactly and 0 otherwise.
+pub(crate) fn r_squared(rows: &Design<'_>, residual_squares: f64, total_squares: f64) -> f64 {
+    if rows.counted_rows().nth(1).is_none() {
+        f64::NAN
+    } else if total_squares > 0.0 {
         1.0 - residual_squares / total_squares
     } else {
         f64::from(residual_squares == 0.0)
@@ -38,7 +40,7 @@ pub(crate) fn score_and_error(predictor: &Predictor, design: &Design<'_>) -> Res
         }
     }
     Ok((
-        r_squared(sums.residual, sums.total),
+        r_squared(design, sums.residual, sums.total),
         (sums.residual / sums.weight).sqrt() / scale,
     ))
 }

@@ -178,3 +178,29 @@ fn compacted_accumulators_keep_no_rows() {
     let model = accumulators[0].fit().unwrap();
     assert_close_in_norm(&model.coef(), &planted.coef, ACCURACY);
 }
+
+#[test]
+fn a_fold_for_each_row_takes_less_than_the_data() {
+    let _turn = alone();
+    let problem = Generator::new(10).easy(4000, 40);
+    let (x, y) = (&problem.x, &problem.y);
+    let (folds, peak) = with_peak(|| problem.params().cross_validate(x, y, 4000).unwrap());
+    assert!(peak < x.len() * size_of::<f64>(), "{peak} bytes");
+    let residuals = problem.params().leave_one_out(x, y).unwrap();
+    assert_close_in_norm(&folds.mean_squared_errors, &residuals.pow2(), 1e-10);
+}
+
+#[test]
+fn an_accumulator_knows_its_memory() {
+    let _turn = alone();
+    for (features, rows) in [(1, 3), (3, 100), (10, 5000)] {
+        let chunk = Generator::new(11).easy(rows, features);
+        let (accumulator, held) = counting::with_thread_rest(|| {
+            let mut accumulator = chunk.params().n_jobs(1).accumulator(features);
+            (0..3).for_each(|_| accumulator.update(&chunk.x, &chunk.y).unwrap());
+            accumulator
+        });
+        let share = accumulator.heap_bytes() as f64 / held as f64;
+        assert!((0.8..=1.0).contains(&share), "{share} of {held} bytes");
+    }
+}

@@ -3,9 +3,8 @@
 use crate::kernel::Affine;
 use crate::scaling::{exponent, times_power_of_two};
 
-/// A stored value is off by half a spacing of its type, and one computed from others by a few.
-const INPUT_ROUNDINGS: f64 = 2.0;
-/// Roundings of `f64` in shifting, weighting and centring a value.
+/// Roundings of `f64` in shifting, weighting and centring a value. The shift is exact for a value
+/// near its origin, so they are shares of the centred value.
 const PACKING_ROUNDINGS: f64 = 8.0;
 /// Roundings of `f64` in triangularising, for each square root of the number of features.
 const FACTOR_ROUNDINGS: f64 = 128.0;
@@ -21,6 +20,8 @@ pub(crate) struct Frame {
     pub features: usize,
     /// The spacing of the input's float type.
     pub epsilon: f64,
+    /// The spacing of each column's own type, where they differ from `epsilon`; otherwise empty.
+    pub spacings: Vec<f64>,
     /// From the user's units to the frame's, for each column.
     pub maps: Vec<Affine>,
     /// What the origin misses of each column's mean. Together they hold it to twice the precision.
@@ -46,6 +47,7 @@ impl Frame {
             is_centred,
             features,
             epsilon,
+            spacings: Vec::new(),
             maps: vec![Affine::IDENTITY; columns],
             shifts: vec![0.0; columns],
             root_scale: 1.0,
@@ -83,16 +85,35 @@ impl Frame {
         (norm * norm + self.weight * self.mean(column).powi(2)).sqrt()
     }
 
-    /// How much of a column whose centred norm is `norm` could be rounding alone.
-    /// Neither the row count nor the user's units enter.
-    pub fn noise(&self, column: usize, norm: f64) -> f64 {
-        let of_input = INPUT_ROUNDINGS * self.epsilon + PACKING_ROUNDINGS * f64::EPSILON;
-        let of_factor = FACTOR_ROUNDINGS * (self.features as f64).sqrt() * f64::EPSILON;
+    /// The spacing, at 1, of the type that a column was stored in.
+    pub fn spacing(&self, column: usize) -> f64 {
+        self.spacings.get(column).copied().unwrap_or(self.epsilon)
+    }
+
+    /// The part of a column's norm that comes from its mean, as far as rounding is concerned.
+    pub fn offset(&self, column: usize) -> f64 {
         // The mean follows a row that outweighs all the others, and so takes its rounding away.
         let others =
             (self.weight - self.heaviest).max(0.0) + WEIGHT_ROUNDINGS * f64::EPSILON * self.weight;
-        let from_offset = self.weight.min(2.0 * others) * self.mean(column).powi(2);
-        of_input * (norm * norm + from_offset).sqrt() + of_factor * norm
+        self.weight.min(2.0 * others).sqrt() * self.mean(column).abs()
+    }
+
+    /// How much of a column whose centred norm is `norm` could be rounding alone: one spacing of
+    /// each value as it was stored, and our own arithmetic on the centred values.
+    /// Neither the row count nor the user's units enter.
+    pub fn noise(&self, column: usize, norm: f64) -> f64 {
+        let roundings = PACKING_ROUNDINGS + FACTOR_ROUNDINGS * (self.features as f64).sqrt();
+        let stored = (norm * norm + self.offset(column).powi(2)).sqrt();
+        self.spacing(column) * stored + roundings * f64::EPSILON * norm
+    }
+
+    /// The share of a target's squares that is explained, or NaN if they are all rounding.
+    pub fn r_squared(&self, target: usize, norm: f64, explained: f64, rss: f64) -> f64 {
+        if norm <= self.noise(target, norm) {
+            f64::NAN
+        } else {
+            explained / (explained + rss)
+        }
     }
 
     /// The features whose spread is more than rounding. `norms` are the centred ones.

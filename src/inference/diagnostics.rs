@@ -81,8 +81,8 @@ impl<'a> Diagnostics<'a> {
         weights: Option<Values<'a>>,
     ) -> Result<Self> {
         let design = Design::new(x, y, weights, fit.params.engine())?;
-        design.heaviest_weight()?;
         let residuals = residuals(fit, &design)?;
+        design.heaviest_weight()?;
         let weigh = |(row, residual): (usize, &f64)| match root_weight(fit, &design, row) {
             // The residual of a dropped row may overflow in the frame's units.
             0.0 => 0.0,

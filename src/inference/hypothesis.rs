@@ -1,5 +1,6 @@
 //! Tests of several coefficients at once.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use ndarray::{ArrayRef1, ArrayRef2, ArrayView1};
@@ -78,7 +79,7 @@ impl Summary {
             }
             _ => f64::NAN,
         };
-        Test::f(statistic, rank, self.df_resid())
+        Test::f(statistic, rank, self.df_test())
     }
 
     /// The F test that `restrictions · coef = values`, under this summary's covariance.
@@ -125,7 +126,7 @@ impl Summary {
             return Err(Error::invalid("the restriction at row", row, requirement));
         }
         let statistic = self.restricted(restrictions, values).unwrap_or(f64::NAN);
-        Ok(Test::f(statistic, count, self.df_resid()))
+        Ok(Test::f(statistic, count, self.df_test()))
     }
 
     /// The F statistic of independent restrictions, if the data identify them and tell them apart.
@@ -219,8 +220,9 @@ impl<F: Float> LinearRegression<F> {
     /// features or without its intercept: R's `anova(reduced, self)`.
     ///
     /// # Errors
-    /// [`Error::NotNested`] if the rows, the weights or the target differ, or if `reduced` has no
-    /// fewer parameters or fits better. Unrelated features cannot always be told from a subset.
+    /// [`Error::NotNested`] if the rows, the weights or the target differ; if `reduced` has an
+    /// intercept or a named feature that this model lacks; or if it has no fewer parameters or fits
+    /// better. Without names, unrelated features cannot always be told from a subset.
     pub fn anova(&self, reduced: &Self) -> Result<Test> {
         self.get_params().check_inference()?;
         reduced.get_params().check_inference()?;
@@ -252,6 +254,36 @@ fn anova(full: &Fit, reduced: &Fit) -> Result<Test> {
         .any(|(a, b)| (a - b).abs() > SAME_SQUARES * a)
     {
         return not_nested("they were fitted to different targets or weights");
+    }
+    let (ours, theirs) = (&full.params, &reduced.params);
+    let targets = ours.get_target_name().zip(theirs.get_target_name());
+    if targets.is_some_and(|(ours, theirs)| ours != theirs) {
+        return not_nested("their targets have different names");
+    }
+    if theirs.get_fit_intercept() && !ours.get_fit_intercept() {
+        return not_nested(
+            "only the reduced one has an intercept, so fit the full one with it too",
+        );
+    }
+    let y_mean = |fit: &Fit| {
+        rescaled(
+            fit,
+            fit.frame().mean(fit.estimate().target) * fit.frame().weight.sqrt(),
+        )
+    };
+    if theirs.get_fit_intercept()
+        && (y_mean(full) - y_mean(reduced)).abs() > SAME_SQUARES * y_norm(full)[0]
+    {
+        return not_nested("they were fitted to different targets or weights");
+    }
+    if let Some((ours, theirs)) = ours.get_feature_names().zip(theirs.get_feature_names()) {
+        let ours: HashSet<&String> = ours.iter().collect();
+        if !theirs.iter().all(|name| ours.contains(name)) {
+            return not_nested(
+                "the reduced one names a feature that the full one lacks; to test a restriction such \
+                 as equal slopes, use Summary::test",
+            );
+        }
     }
     if reduced.df_resid() <= full.df_resid() {
         return not_nested("the reduced one must have fewer independent coefficients");

@@ -13,7 +13,7 @@ use crate::design::Pass;
 use crate::error::{Error, Result};
 use crate::fit::Fit;
 use crate::kernel::{Block, Engine, Prefetch, add_gram, gram_tiles};
-use crate::matrix::{Matrix, add_scaled, largest, scale};
+use crate::matrix::{Matrix, add_scaled, dot, largest, scale};
 
 /// A direction has no robust variance if it has no more than this share of the largest: the
 /// rounding of a Gram matrix, with a margin.
@@ -30,9 +30,9 @@ pub enum Covariance {
     Hc0,
     /// HC0 times `n / (n - k)`; Stata's `robust`.
     Hc1,
-    /// Squared residuals over `1 - h`. Undefined if a row has leverage 1.
+    /// Squared residuals over `1 - h`. What rests on a row of leverage 1 is undefined.
     Hc2,
-    /// Squared residuals over `(1 - h)²`; the usual choice. Undefined if a row has leverage 1.
+    /// Squared residuals over `(1 - h)²`; the usual choice. Rows of leverage 1 are as in `Hc2`.
     Hc3,
     /// For rows in time order whose errors are correlated, with Bartlett's weights, no
     /// prewhitening and no small-sample factor. Rows of weight zero are left out of the series.
@@ -41,7 +41,8 @@ pub enum Covariance {
         lags: usize,
     },
     /// For errors that are correlated within clusters; it holds each row's cluster. With `G` of
-    /// them it has the factor `G / (G - 1) · (n - 1) / (n - k)`, and is undefined for one.
+    /// them it has the factor `G / (G - 1) · (n - 1) / (n - k)`, and is undefined for one. Tests
+    /// and limits have `G - 1` degrees of freedom.
     Clustered(Vec<usize>),
 }
 
@@ -67,9 +68,21 @@ pub(crate) struct Sandwich {
     pub name: String,
     /// The covariance of the whitened coefficients, or why there is none.
     pub meat: std::result::Result<Matrix, &'static str>,
+    /// The degrees of freedom of its tests.
+    pub df: usize,
+    /// A unit vector for each row whose variance is unknown, since the fit passes through it.
+    pub blind: Matrix,
+    /// The squared overlap of two unit vectors that is only rounding.
+    overlap_error: f64,
 }
 
 impl Sandwich {
+    /// Whether the combination of coefficients `u` rests on a row whose variance is unknown.
+    pub fn is_blind_to(&self, u: &[f64]) -> bool {
+        let limit = self.overlap_error * dot(u, u);
+        (0..self.blind.cols()).any(|row| dot(self.blind.col(row), u).powi(2) > limit)
+    }
+
     /// The variance along a unit vector that is only rounding. Scores can cancel in every
     /// direction, so the classical variance counts among the largest.
     pub fn floor(&self, fit: &Fit) -> f64 {
@@ -82,8 +95,8 @@ impl Sandwich {
 }
 
 impl Diagnostics<'_> {
-    /// The model's [`Summary`] with robust standard errors, tests and confidence limits. They keep
-    /// the residual degrees of freedom, as R's `coeftest` does.
+    /// The model's [`Summary`] with robust standard errors, tests and confidence limits. Their degrees
+    /// of freedom are [`Summary::df_test`].
     ///
     /// # Errors
     /// [`Error::InvalidParameter`] unless there is a cluster for each row, and fewer lags than rows.
@@ -96,10 +109,17 @@ impl Diagnostics<'_> {
                 whitening,
             })
             .ok_or("the fit is perfect to within rounding");
-        let by_leverage = |adjust: fn(f64) -> f64| match &scores {
-            Ok(_) if self.leverage.contains(&1.0) => Err("a row has leverage 1"),
-            Ok(scores) => Ok(scores.gram(|row| adjust(1.0 - self.leverage[row]))),
-            Err(reason) => Err(*reason),
+        let overlap_error = scores
+            .as_ref()
+            .map_or(0.0, |it| it.whitening.length_error());
+        let (mut df_test, mut blind) = (self.fit.df_resid(), Matrix::default());
+        let mut by_leverage = |adjust: fn(f64) -> f64| {
+            let scores = scores.as_ref().map_err(|reason| *reason)?;
+            blind = scores.rows_of_leverage_one();
+            Ok(scores.gram(|row| match 1.0 - self.leverage[row] {
+                0.0 => 0.0,
+                rest => adjust(rest),
+            }))
         };
         let (name, meat, factor) = match covariance {
             Covariance::Hc0 => ("HC0".into(), scores.map(|scores| scores.gram(|_| 1.0)), 1.0),
@@ -135,6 +155,7 @@ impl Diagnostics<'_> {
             }
             Covariance::Clustered(labels) => {
                 let (clusters, count) = number(self.design.counted_rows().map(|row| labels[row]));
+                df_test = count - 1;
                 let meat = if count > 1 {
                     scores.map(|scores| scores.gram_of_clusters(&clusters, count))
                 } else {
@@ -161,6 +182,9 @@ impl Diagnostics<'_> {
             Some(Sandwich {
                 name,
                 meat: meat.map(symmetric),
+                df: df_test,
+                blind,
+                overlap_error,
             }),
         ))
     }
@@ -181,6 +205,29 @@ impl Scores<'_, '_> {
             ..
         } = self.diagnostics;
         weighted[row] * root_weight(fit, design, row)
+    }
+
+    /// The coordinates of each such row, times its root weight: a unit vector.
+    fn rows_of_leverage_one(&self) -> Matrix {
+        let Diagnostics {
+            fit,
+            design,
+            leverage,
+            ..
+        } = self.diagnostics;
+        let rows: Vec<usize> = (0..design.rows())
+            .filter(|&row| leverage[row] == 1.0)
+            .collect();
+        let width = self.whitening.dimension();
+        let (mut block, mut vectors) = (Block::new(1, width), Matrix::zeros(width, rows.len()));
+        for (index, &row) in rows.iter().enumerate() {
+            self.whitening
+                .load(design, &mut block, row..row + 1, &mut Prefetch::default());
+            for (j, entry) in vectors.col_mut(index).iter_mut().enumerate() {
+                *entry = block.col(j)[0] * root_weight(fit, design, row);
+            }
+        }
+        vectors
     }
 
     /// The upper Gram matrix of the scores, each times `adjust(row)`.

@@ -42,8 +42,9 @@ pub struct Summary {
     t_values: Array1<f64>,
     p_values: Array1<f64>,
     vif: Array1<f64>,
-    /// The explained sum of squares, in the frame's units; NaN if there is nothing to explain.
+    /// The explained sum of squares, in the frame's units.
     explained: f64,
+    df_test: usize,
 }
 
 impl<F: Float> LinearRegression<F> {
@@ -140,19 +141,22 @@ impl Summary {
             }
             _ => f64::NAN,
         };
+        let df_test = sandwich
+            .as_ref()
+            .map_or(fit.df_resid(), |sandwich| sandwich.df);
         let explained = match &whitening {
-            _ if norms[fit.estimate().target] <= fit.target_noise() => f64::NAN,
             Some(whitening) => norm(&whitening.effects()).powi(2),
             None => norms[fit.estimate().target].powi(2),
         };
         Self {
             is_identified: coefficients.iter().map(Option::is_some).collect(),
-            p_values: t_values.mapv(|t| t_two_sided(t, fit.df_resid())),
+            p_values: t_values.mapv(|t| t_two_sided(t, df_test)),
             vif: (0..frame.features).map(vif).collect(),
             coef,
             std_errors,
             t_values,
             explained,
+            df_test,
             sandwich,
             fit,
         }
@@ -161,6 +165,12 @@ impl Summary {
     /// The coefficients, in `f64` for either float type.
     pub fn coef(&self) -> ArrayView1<'_, f64> {
         self.coef.view()
+    }
+
+    /// Whether the data determine each coefficient. One that is not identified, as among dependent
+    /// columns, shows the choice of least norm.
+    pub fn is_identified(&self) -> &[bool] {
+        &self.is_identified
     }
 
     /// The standard errors. They are NaN for a coefficient that dependent columns leave
@@ -174,7 +184,7 @@ impl Summary {
         self.t_values.view()
     }
 
-    /// The two-sided p-values, from Student's t on [`df_resid`](Self::df_resid) degrees of freedom.
+    /// The two-sided p-values, from Student's t on [`df_test`](Self::df_test) degrees of freedom.
     pub fn p_values(&self) -> ArrayView1<'_, f64> {
         self.p_values.view()
     }
@@ -184,7 +194,7 @@ impl Summary {
     /// # Errors
     /// [`Error::InvalidParameter`] unless `0 < level < 1`.
     pub fn conf_int(&self, level: f64) -> Result<Array2<f64>> {
-        let critical = t_critical(level, self.df_resid())?;
+        let critical = t_critical(level, self.df_test)?;
         let limit = |(j, side): (usize, usize)| {
             self.coef[j] + [-critical, critical][side] * self.std_errors[j]
         };
@@ -245,6 +255,12 @@ impl Summary {
         self.fit.df_resid()
     }
 
+    /// The degrees of freedom of the t tests, the confidence limits and the denominator of the F
+    /// tests: [`df_resid`](Self::df_resid) or, for `G` clusters, `G - 1`.
+    pub fn df_test(&self) -> usize {
+        self.df_test
+    }
+
     /// The estimated standard deviation of the error on a row of weight 1.
     pub fn residual_std_error(&self) -> f64 {
         times_power_of_two(
@@ -256,13 +272,23 @@ impl Summary {
     /// The share of the squares of `y` that is explained: about the weighted mean, or about zero
     /// without an intercept. It is NaN if there are none to explain.
     pub fn r_squared(&self) -> f64 {
-        self.explained / (self.explained + self.fit.estimate().rss)
+        let (estimate, norms) = (self.fit.estimate(), &self.fit.solution.norms);
+        self.fit.frame().r_squared(
+            estimate.target,
+            norms[estimate.target],
+            self.explained,
+            estimate.rss,
+        )
     }
 
     /// R², adjusted for the degrees of freedom.
     pub fn adj_r_squared(&self) -> f64 {
-        let total = self.explained + self.fit.estimate().rss;
-        1.0 - self.fit.error_variance() / (total / self.fit.frame().max_rank() as f64)
+        if self.df_resid() == 0 {
+            return f64::NAN;
+        }
+        // Written about R², so that a small one keeps its digits.
+        let r_squared = self.r_squared();
+        r_squared - (1.0 - r_squared) * self.df_model() as f64 / self.df_resid() as f64
     }
 
     /// The Gaussian log-likelihood at its maximum.
@@ -294,10 +320,12 @@ impl Summary {
 
 /// The covariance of the whitened coefficients, times `u`.
 pub(super) fn covariance_times(fit: &Fit, sandwich: Option<&Sandwich>, u: &[f64]) -> Vec<f64> {
-    match sandwich.map(|sandwich| sandwich.meat.as_ref()) {
-        None => u.iter().map(|u| u * fit.error_variance()).collect(),
-        Some(Err(_)) => vec![f64::NAN; u.len()],
-        Some(Ok(meat)) => multiply(meat, u),
+    let Some(sandwich) = sandwich else {
+        return u.iter().map(|u| u * fit.error_variance()).collect();
+    };
+    match &sandwich.meat {
+        Ok(meat) if !sandwich.is_blind_to(u) => multiply(meat, u),
+        _ => vec![f64::NAN; u.len()],
     }
 }
 

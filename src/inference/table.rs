@@ -5,6 +5,7 @@ use std::fmt;
 use ndarray::ArrayView1;
 
 use super::Summary;
+use crate::text::{listing, printable};
 
 /// The significant digits that every number gets at least.
 const DIGITS: usize = 4;
@@ -21,21 +22,17 @@ const SMALL_P: f64 = 1e-4;
 const SMALLEST_P: f64 = 1e-300;
 /// R's marks of significance, each with the p-value that it must be under.
 const STARS: [(f64, &str); 4] = [(0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, ".")];
-/// Names listed in a note before the rest are only counted.
-const MAX_LISTED: usize = 12;
 
 const INTERCEPT: &str = "(Intercept)";
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // A control character in a name would break the lines of the table.
-        let features = (0..self.fit.frame().features)
-            .map(|j| self.fit.feature_name(j).replace(char::is_control, " "));
+        let features = (0..self.fit.frame().features).map(|j| printable(&self.fit.feature_name(j)));
         let names: Vec<String> = features
             .chain(self.fit.frame().is_centred.then(|| INTERCEPT.into()))
             .collect();
         if let Some(target) = self.fit.params.get_target_name() {
-            writeln!(f, "Target: {}", target.replace(char::is_control, " "))?;
+            writeln!(f, "Target: {}", printable(target))?;
         }
         self.write_coefficients(f, &names)?;
 
@@ -139,6 +136,23 @@ impl Summary {
                 "the columns are dependent (rank {rank} of {features}), so these are not identified and show the least-norm choice: {list}"
             ));
         }
+        if let Some(list) = listing(
+            self.fit
+                .nearly_dependent()
+                .into_iter()
+                .map(|j| &names[j][..]),
+        ) {
+            notes.push(format!(
+                "these columns are nearly dependent, so their slopes can be huge and mean little one by one: {list}"
+            ));
+        }
+        if self.df_test() != self.df_resid() && self.df_test() > 0 {
+            notes.push(format!(
+                "the tests have {} degrees of freedom, one fewer than the clusters",
+                self.df_test()
+            ));
+        }
+        let has_blind_rows = self.sandwich.as_ref().is_some_and(|it| it.blind.cols() > 0);
         if self.df_resid() == 0 {
             notes.push(
                 "there are no residual degrees of freedom, so errors and tests are undefined"
@@ -155,8 +169,13 @@ impl Summary {
         } else if let Some(list) = list(names, |j| {
             self.is_identified[j] && self.std_errors()[j].is_nan()
         }) {
+            let cause = if has_blind_rows {
+                "a row has leverage 1"
+            } else {
+                "the scores cancel"
+            };
             notes.push(format!(
-                "the scores cancel, so this covariance gives no variance to: {list}"
+                "{cause}, so this covariance gives no variance to: {list}"
             ));
         } else if rank == 0 {
             notes.push("no feature varies, so the F test is undefined".into());
@@ -169,14 +188,11 @@ impl Summary {
 
 /// The chosen names, if there are any.
 fn list(names: &[String], is_chosen: impl Fn(usize) -> bool) -> Option<String> {
-    let mut chosen = (0..names.len())
-        .filter(|&j| is_chosen(j))
-        .map(|j| names[j].as_str());
-    let listed: Vec<&str> = chosen.by_ref().take(MAX_LISTED).collect();
-    (!listed.is_empty()).then(|| match chosen.count() {
-        0 => listed.join(", "),
-        more => format!("{} and {more} more", listed.join(", ")),
-    })
+    listing(
+        (0..names.len())
+            .filter(|&j| is_chosen(j))
+            .map(|j| &names[j][..]),
+    )
 }
 
 /// The digits before and after the point that show `value` to [`DIGITS`] significant ones.

@@ -136,7 +136,7 @@ impl<'a> Whitening<'a> {
         let (frame, relations) = (self.frame, &self.basis.relations);
         // A feature's value, and how far rounding may have moved it.
         let value = |j: usize| {
-            let own_rounding = frame.epsilon * (on_slope(j) * frame.maps[j].scale).abs();
+            let own_rounding = frame.spacing(j) * (on_slope(j) * frame.maps[j].scale).abs();
             let noise = frame.noise(j, self.fit.solution.norms[j]);
             (
                 self.centred(j, on_slope(j), on_intercept),

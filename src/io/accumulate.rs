@@ -30,6 +30,9 @@ impl ReadOptions {
     /// categorical column lacks [`Selection::levels`]. A pipe is read only once, so it
     /// needs named features and declared levels.
     ///
+    /// The fit has an intercept unless `selection` or `params` turns it off. The `n_jobs` of `params`
+    /// limits the reading too.
+    ///
     /// # Errors
     /// Those of [`read`](Self::read), [`Table::select`](super::Table::select) and
     /// [`Accumulator::update`], and [`Error::NotRereadable`] if a pipe would need another pass.
@@ -39,26 +42,35 @@ impl ReadOptions {
         selection: &Selection,
         params: &Params,
     ) -> Result<Accumulated> {
+        let n_jobs = self.n_jobs.into_iter().chain(params.get_n_jobs()).min();
+        let options = Self {
+            n_jobs,
+            ..self.clone()
+        };
+        let has_intercept = selection.has_intercept && params.get_fit_intercept();
+        let selection = selection.clone().fit_intercept(has_intercept);
         let file = open(path.as_ref())?;
         let start = (&file).stream_position().ok();
-        let mut chunks = self.reader(&file)?;
+        let mut chunks = options.reader(&file)?;
         let names = Arc::clone(&chunks.names);
-        let encoding = selection.settle(&names, |visit| {
+        let mut encoding = selection.settle(&names, |visit| {
             let start = start.ok_or(Error::NotRereadable)?;
             chunks.try_for_each(|chunk| visit(&chunk?))?;
             (&file)
                 .seek(SeekFrom::Start(start))
                 .map_err(|_| Error::NotRereadable)?;
-            chunks = self.reader(&file)?;
+            chunks = options.reader(&file)?;
             Ok(())
         })?;
 
-        let params = encoding.named(params.clone());
+        let params = n_jobs.into_iter().fold(params.clone(), Params::n_jobs);
+        let params = encoding.named(params.fit_intercept(has_intercept));
         let mut features = vec![0.0; encoding.feature_names().len()];
         let mut accumulator = params.accumulator(features.len());
         let (mut n_dropped, mut skipped) = (0, Skipped::default());
         for chunk in chunks {
             let chunk = chunk?;
+            encoding.learn_from(&chunk);
             let (bound, rows, targets) = encoding.bind_with_target(&chunk)?;
             // Row by row, since the indicators of a whole chunk could take a gigabyte.
             for (&row, target) in rows.iter().zip(targets) {
@@ -69,6 +81,7 @@ impl ReadOptions {
             skipped.leading_lines += chunk.skipped.leading_lines;
             skipped.comments += chunk.skipped.comments;
             skipped.empty_rows += chunk.skipped.empty_rows;
+            skipped.omitted += chunk.skipped.omitted;
         }
         if accumulator.n_rows() == 0 {
             return Err(Error::NoRows);

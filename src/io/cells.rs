@@ -66,6 +66,19 @@ impl Cells {
         }
     }
 
+    /// Reads a column of numbers once more, in another notation.
+    pub fn parse_again(&mut self, column: usize, mut notation: Notation) {
+        let mut fault = None;
+        for row in 0..self.row_starts.len() {
+            let value = notation.parse(self.text(row, column));
+            self.values[row * self.columns.len() + column] = value.unwrap_or_else(|problem| {
+                fault.get_or_insert((row, problem));
+                f64::NAN
+            });
+        }
+        self.columns[column].fault = fault;
+    }
+
     /// The memory that the rows fill.
     pub fn bytes(&self) -> usize {
         self.text.len() + size_of_val(&self.row_starts[..]) + size_of_val(&self.values[..])

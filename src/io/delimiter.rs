@@ -1,6 +1,7 @@
 //! What separates the fields, and how that is told from a sample.
 
-use super::sample::Sample;
+use super::number::is_number;
+use super::sample::{Entry, Sample};
 use super::{DecimalMark, ReadOptions};
 
 /// What separates the fields of a row.
@@ -61,10 +62,19 @@ pub(super) fn best_sample(head: &str, options: &ReadOptions) -> Sample {
     };
     let samples = (candidates.into_iter()).map(|delimiter| Sample::new(head, delimiter, options));
     let best = samples.filter(is_plausible).max_by_key(merit);
-    best.unwrap_or_else(|| Sample {
-        width: 1,
-        ..Sample::new(head, options.delimiter.unwrap_or(Delimiter::Tab), options)
-    })
+    // `80,2.500` is no number with either mark, so there the comma is a delimiter after all.
+    let despite_mark = || {
+        let sample = Sample::new(head, Delimiter::Comma, options);
+        let is_one_number =
+            |row: &Entry| is_number(&row.fields.iter().collect::<Vec<_>>().join(","));
+        (is_plausible(&sample) && !sample.rows().all(is_one_number)).then_some(sample)
+    };
+    let may_be_comma = comma_is_taken && options.delimiter.is_none();
+    best.or_else(|| may_be_comma.then(despite_mark).flatten())
+        .unwrap_or_else(|| Sample {
+            width: 1,
+            ..Sample::new(head, options.delimiter.unwrap_or(Delimiter::Tab), options)
+        })
 }
 
 /// Whether the sample is better taken for a table, even a ragged one, than for one column.

@@ -1,16 +1,22 @@
 //! Rows of a table to rows of features.
 
+use std::borrow::Cow;
+
 use ndarray::{Array1, Array2};
-use rayon::prelude::*;
 
 use super::Table;
 use super::levels::Levels;
 use super::names::find_name;
-use crate::memory::{try_room_for, zeros};
+use super::number::Notation;
+use crate::kernel::Engine;
+use crate::memory::{try_room_for, try_zeros};
+use crate::table_rows::TableRows;
 use crate::{Error, LinearRegression, Params, Result};
 
 /// Work for some tens of microseconds, which repays handing it to a thread.
 const ROWS_PER_TASK: usize = 4096;
+/// The rough cost of encoding one value.
+const CYCLES_PER_CELL: usize = 4;
 
 /// The features and the target that [`Table::select`] took from a table.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,12 +57,24 @@ pub struct Encoding {
     pub(super) target: Source,
     pub(super) drops_missing: bool,
     pub(super) left_out: Vec<String>,
+    /// The settings that follow from the selection and the table, but for the names.
+    pub(super) params: Params,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Feature {
     pub source: Source,
     pub levels: Option<Levels>,
+    /// The first level with an indicator: 1 where the intercept stands for the base.
+    pub first_level: usize,
+    /// How the training file wrote the column's numbers, if it showed that.
+    pub notation: Option<Notation>,
+}
+
+impl Feature {
+    fn width(&self) -> usize {
+        (self.levels.as_ref()).map_or(1, |levels| levels.labels.len() - self.first_level)
+    }
 }
 
 /// A column of the table that the encoding was settled on.
@@ -79,9 +97,14 @@ impl Source {
 impl Encoding {
     /// The name of each column of `x`.
     pub fn feature_names(&self) -> Vec<String> {
-        let names = |Feature { source, levels }: &Feature| match levels {
+        let names = |Feature {
+                         source,
+                         levels,
+                         first_level,
+                         ..
+                     }: &Feature| match levels {
             None => vec![source.name.clone()],
-            Some(levels) => (levels.labels[1..].iter())
+            Some(levels) => (levels.labels[*first_level..].iter())
                 .map(|level| format!("{}{level}", source.name))
                 .collect(),
         };
@@ -107,31 +130,58 @@ impl Encoding {
 
     /// The default settings of a fit, with the names of the features and the target.
     pub fn params(&self) -> Params {
-        self.named(Params::default())
+        self.named(self.params.clone())
     }
 
     /// The features of every row of another table, to predict. Its columns are found by name, and
-    /// it needs no target. No row is dropped, so that predictions line up with the table.
+    /// it needs no target. No row is dropped, so that predictions line up with the table. A number
+    /// such as `1.200` is read as in the training file, unless this one shows other marks.
     ///
     /// # Errors
     /// - [`Error::UnknownColumn`] or [`Error::RepeatedName`] for such a column.
     /// - [`Error::Field`] for a value that is missing, no finite number or an unseen level.
     /// - [`Error::OutOfMemory`] if the features do not fit in memory.
     pub fn features(&self, table: &Table) -> Result<Array2<f64>> {
-        self.bind(table)?.matrix(&Vec::from_iter(0..table.n_rows()))
+        let mut table = Cow::Borrowed(table);
+        for Feature {
+            source, notation, ..
+        } in &self.features
+        {
+            if let Some(trained) = notation {
+                let column = source.find(&table)?;
+                table = Table::read_as(table, column, *trained);
+            }
+        }
+        self.bind(&table)?
+            .matrix(&Vec::from_iter(0..table.n_rows()))
     }
 
-    pub(super) fn named(&self, params: Params) -> Params {
+    pub(super) fn named(&self, mut params: Params) -> Params {
+        let first_factor = self.features.iter().find(|it| it.levels.is_some());
+        params.needs_intercept =
+            (first_factor.filter(|it| it.first_level > 0)).map(|it| it.source.name[..].into());
         (params.feature_names(self.feature_names())).target_name(self.target_name())
     }
 
-    pub(super) fn dataset(self, table: &Table) -> Result<Dataset> {
+    /// Notes how the training table, or its latest chunk, was read.
+    pub(super) fn learn_from(&mut self, table: &Table) {
+        for feature in &mut self.features {
+            feature.notation = table.notations[feature.source.position].settled();
+        }
+        if let Some(n_jobs) = table.n_jobs {
+            self.params = self.params.clone().n_jobs(n_jobs);
+        }
+    }
+
+    pub(super) fn dataset(mut self, table: &Table) -> Result<Dataset> {
         let (bound, rows, y) = self.bind_with_target(table)?;
         if rows.is_empty() {
             return Err(Error::NoRows);
         }
+        let x = bound.matrix(&rows)?;
+        self.params.table_rows = TableRows::new(&rows, y.iter().copied());
         Ok(Dataset {
-            x: bound.matrix(&rows)?,
+            x,
             y,
             n_dropped: table.n_rows() - rows.len(),
             rows,
@@ -154,7 +204,7 @@ impl Encoding {
         let mut rows = try_room_for(table.n_rows()).unwrap_or_default();
         rows.extend(complete_rows(table, &used, self.drops_missing));
         table.check_numbers(target)?;
-        let y = fill(&rows, 1, |row, slot| {
+        let y = fill(table, &rows, 1, |row, slot| {
             table.number(row, target).map(|value| slot[0] = value)
         })?;
         Ok((bound, rows, y.into()))
@@ -162,13 +212,13 @@ impl Encoding {
 
     fn bind<'a>(&'a self, table: &'a Table) -> Result<Bound<'a>> {
         let (mut columns, mut width) = (Vec::new(), 0);
-        for Feature { source, levels } in &self.features {
-            let column = source.find(table)?;
-            if levels.is_none() {
+        for feature in &self.features {
+            let column = feature.source.find(table)?;
+            if feature.levels.is_none() {
                 table.check_numbers(column)?;
             }
-            width += width_of(levels.as_ref());
-            columns.push((column, levels.as_ref()));
+            width += feature.width();
+            columns.push((column, feature));
         }
         Ok(Bound {
             table,
@@ -181,7 +231,7 @@ impl Encoding {
 /// An encoding with its columns found in one table.
 pub(super) struct Bound<'a> {
     table: &'a Table,
-    columns: Vec<(usize, Option<&'a Levels>)>,
+    columns: Vec<(usize, &'a Feature)>,
     width: usize,
 }
 
@@ -190,49 +240,54 @@ impl Bound<'_> {
     #[inline]
     pub fn encode(&self, row: usize, features: &mut [f64]) -> Result<()> {
         let mut start = 0;
-        for &(column, levels) in &self.columns {
-            match levels {
+        for &(column, feature) in &self.columns {
+            match &feature.levels {
                 None => features[start] = self.table.number(row, column)?,
                 Some(levels) => {
                     let index = levels.index(self.table, row, column)?;
-                    for (level, indicator) in (1..levels.labels.len()).zip(&mut features[start..]) {
+                    for (level, indicator) in
+                        (feature.first_level..levels.labels.len()).zip(&mut features[start..])
+                    {
                         *indicator = f64::from(level == index);
                     }
                 }
             }
-            start += width_of(levels);
+            start += feature.width();
         }
         Ok(())
     }
 
     fn matrix(&self, rows: &[usize]) -> Result<Array2<f64>> {
-        let values = fill(rows, self.width, |row, features| self.encode(row, features))?;
+        let values = fill(self.table, rows, self.width, |row, features| {
+            self.encode(row, features)
+        })?;
         Ok(Array2::from_shape_vec((rows.len(), self.width), values)
             .expect("`fill` gives this shape"))
     }
 }
 
-fn width_of(levels: Option<&Levels>) -> usize {
-    levels.map_or(1, |levels| levels.labels.len() - 1)
-}
-
-/// `width` values for each of `rows`, written on all threads. An error is that of the first bad row.
+/// `width` values for each of `rows`, written on the table's threads. An error is that of the
+/// first bad row.
 fn fill(
+    table: &Table,
     rows: &[usize],
     width: usize,
     write: impl Fn(usize, &mut [f64]) -> Result<()> + Sync,
 ) -> Result<Vec<f64>> {
-    let (x_shape, len) = ((rows.len(), width), rows.len().saturating_mul(width));
-    // Indicators can be thousands of times larger than their file, and `zeros` would abort.
-    try_room_for::<f64>(len).ok_or(Error::OutOfMemory { x_shape })?;
-    let mut values = zeros(len);
-    let tasks =
-        (values.par_chunks_mut(ROWS_PER_TASK * width.max(1))).zip(rows.par_chunks(ROWS_PER_TASK));
-    let error = tasks.find_map_first(|(values, rows)| {
-        let mut slots = values.chunks_exact_mut(width).zip(rows);
-        slots.try_for_each(|(slot, &row)| write(row, slot)).err()
-    });
-    error.map_or(Ok(values), Err)
+    // Indicators can be thousands of times larger than their file.
+    let mut values = try_zeros((rows.len(), width))?;
+    let cycles = CYCLES_PER_CELL * values.len();
+    let tasks = (values.chunks_mut(ROWS_PER_TASK * width.max(1))).zip(rows.chunks(ROWS_PER_TASK));
+    Engine::new(table.n_jobs).try_for_each(
+        cycles,
+        tasks,
+        || (),
+        |(), (values, rows)| {
+            let mut slots = values.chunks_exact_mut(width).zip(rows);
+            slots.try_for_each(|(slot, &row)| write(row, slot))
+        },
+    )?;
+    Ok(values)
 }
 
 /// The rows to use: all of them, or those with no value missing in `columns`.

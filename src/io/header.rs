@@ -1,5 +1,6 @@
 //! Which line, if any, names the columns.
 
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use super::number::{is_missing, is_number};
@@ -72,6 +73,21 @@ pub(super) fn omits_row_names(sample: &Sample, header: &Entry) -> bool {
         && sample
             .full()
             .any(|row| !row.fields[header.width()].is_empty())
+}
+
+/// Whether `header` could lack a name for row names as well as one for an empty last column.
+pub(super) fn may_omit_row_names(sample: &Sample, header: &Entry) -> bool {
+    let mut names = HashSet::new();
+    let mut firsts = sample
+        .full()
+        .filter(|row| row.line > header.line)
+        .map(|row| &row.fields[0]);
+    header.width() + 1 == sample.width
+        && !header.fields[0].is_empty()
+        && sample
+            .full()
+            .all(|row| row.fields[header.width()].is_empty())
+        && firsts.all(|name| is_words(name) && names.insert(name))
 }
 
 /// The lines between an instrument's settings, such as `Gain,10`, and its rows. Settings are

@@ -38,6 +38,8 @@ impl Layout {
         let mut given: Vec<&str> = header.iter().flat_map(|it| &it.fields).collect();
         if header.is_some_and(|it| header::omits_row_names(&sample, it)) {
             given.insert(0, "");
+        } else if let Some(header) = header.filter(|it| header::may_omit_row_names(&sample, it)) {
+            return Err(LineProblem::ShortHeader.at(header.line));
         }
         Ok(Self {
             delimiter: sample.delimiter,
@@ -62,7 +64,7 @@ fn name(given: &[&str], column: usize) -> String {
 
 /// What the sampled rows show of each column's notation.
 fn notations(sample: &Sample, last_header_line: u64) -> Vec<Notation> {
-    let mut notations = vec![Notation::default(); sample.width];
+    let mut notations = vec![Notation::unknown(); sample.width];
     for row in sample.rows().filter(|row| row.line > last_header_line) {
         for (notation, field) in notations.iter_mut().zip(&row.fields) {
             // A bad field shows nothing. It is reported if its column is used.
@@ -77,6 +79,10 @@ fn notations(sample: &Sample, last_header_line: u64) -> Vec<Notation> {
         (false, false) if sample.delimiter == Delimiter::Semicolon => None,
         (_, false) => Some(DecimalMark::Point),
     };
-    notations.iter_mut().for_each(|it| it.presumed = presumed);
+    let is_by_default = presumed == Some(DecimalMark::Point) && !is_shown(DecimalMark::Point);
+    for notation in &mut notations {
+        notation.presumed = presumed;
+        notation.doubt = notation.doubt.filter(|_| is_by_default);
+    }
     notations
 }

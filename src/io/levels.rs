@@ -98,10 +98,15 @@ impl Seen {
     }
 }
 
-/// The one spelling of a number, unless it may stand for several.
-fn numeric_label(value: f64) -> Option<String> {
+/// The number as a label, unless it may stand for several.
+pub(super) fn exact_label(value: f64) -> Option<f64> {
     // Adding zero turns -0 into 0.
-    (value.abs() < EXACT_INTEGERS).then(|| (value + 0.0).to_string())
+    (value.abs() < EXACT_INTEGERS).then_some(value + 0.0)
+}
+
+/// The one spelling of such a label.
+fn numeric_label(value: f64) -> Option<String> {
+    exact_label(value).map(|value| value.to_string())
 }
 
 fn check_count(column: &str, count: usize, at_least: usize) -> Result<()> {

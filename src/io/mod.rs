@@ -33,6 +33,7 @@ mod sample;
 mod selection;
 mod spelling;
 mod table;
+mod tally;
 mod totals;
 
 pub use accumulate::Accumulated;

@@ -126,6 +126,15 @@ pub(super) struct Notation {
     is_guess: bool,
     /// Whether a number has shown that the other mark sets off thousands.
     has_thousands: bool,
+    /// What the column has held, for as long as nothing in the file shows a mark.
+    pub doubt: Option<Doubt>,
+}
+
+/// Whoever writes `950` without decimals would not write 4 as `4.000`: that is a thousand and more.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Doubt {
+    has_whole: bool,
+    has_padded: bool,
 }
 
 /// A column that took its mark from the rest of the file, which has since shown the other one.
@@ -142,15 +151,43 @@ impl Notation {
             presumed: None,
             is_guess: false,
             has_thousands: true,
+            doubt: None,
         }
+    }
+
+    /// The notation of a column of which nothing is known.
+    pub fn unknown() -> Self {
+        Self {
+            doubt: Some(Doubt::default()),
+            ..Self::default()
+        }
+    }
+
+    /// The decimal mark, if it was declared or a number has shown it.
+    pub fn shown(self) -> Option<DecimalMark> {
+        self.mark.filter(|_| !self.is_guess)
+    }
+
+    /// The marks that the column was read with, if it or its file had any.
+    pub fn settled(self) -> Option<Self> {
+        let mark = self
+            .mark
+            .or(self.presumed.filter(|_| self.doubt.is_none()))?;
+        Some(Self {
+            has_thousands: self.has_thousands,
+            ..Self::declared(mark)
+        })
     }
 
     /// The finite number that `bytes` starts with and its length, if it shows nothing new.
     #[inline]
     pub fn plain_prefix(self, bytes: &[u8]) -> Option<(f64, usize)> {
         let (value, length) = fast_float2::parse_partial::<f64, _>(bytes).ok()?;
-        let is_known =
-            self.mark == Some(DecimalMark::Point) || bytes[..length].iter().all(|&it| it != b'.');
+        let is_whole = || bytes[..length].iter().all(|&it| it != b'.');
+        let is_known = match self.doubt {
+            None => self.mark == Some(DecimalMark::Point) || is_whole(),
+            Some(doubt) => doubt.has_whole && is_whole(),
+        };
         (is_known && value.is_finite()).then_some((value, length))
     }
 
@@ -167,7 +204,32 @@ impl Notation {
         }
     }
 
+    /// Notes what `text` says for or against a point that sets off thousands.
+    fn weigh_doubt(&mut self, text: &str) -> Result<(), FieldProblem> {
+        let Some(doubt) = self.doubt.as_mut().filter(|_| is_number(text)) else {
+            return Ok(());
+        };
+        let is_suspect = if !text.contains(['.', ',']) {
+            !std::mem::replace(&mut doubt.has_whole, true) && doubt.has_padded
+        } else if DecimalMark::Point.read(text).is_some() && DecimalMark::Comma.read(text).is_some()
+        {
+            let is_padded = text.contains('.') && text.ends_with('0');
+            doubt.has_padded |= is_padded;
+            is_padded && doubt.has_whole && self.presumed.is_some()
+        } else {
+            self.is_guess &= DecimalMark::Point.read(text).is_none();
+            self.doubt = None;
+            false
+        };
+        if is_suspect {
+            Err(FieldProblem::PaddedBesideWhole)
+        } else {
+            Ok(())
+        }
+    }
+
     fn parse_marked(&mut self, text: &str) -> Result<f64, FieldProblem> {
+        self.weigh_doubt(text)?;
         let mark = match self.mark {
             Some(mark) => mark,
             None => match (DecimalMark::Point.read(text), DecimalMark::Comma.read(text)) {

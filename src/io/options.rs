@@ -1,6 +1,7 @@
 //! The settings of a read, and reading with them.
 
 use std::borrow::Borrow;
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -30,7 +31,11 @@ pub struct ReadOptions {
     pub(super) header: Option<bool>,
     pub(super) comments: Option<bool>,
     pub(super) allows_rows_in_quotes: bool,
+    pub(super) allows_totals: bool,
     pub(super) skip_lines: u64,
+    /// In rising order.
+    pub(super) omitted_lines: Arc<[u64]>,
+    pub(super) n_jobs: Option<usize>,
     pub(super) max_rows: Option<usize>,
     pub(super) listener: Option<Listener>,
 }
@@ -74,6 +79,26 @@ impl ReadOptions {
         self
     }
 
+    /// Passes over these lines of the file, counted from 1: totals, say, or a line of units.
+    pub fn omit_lines(mut self, lines: impl IntoIterator<Item = u64>) -> Self {
+        self.omitted_lines = BTreeSet::from_iter(lines).into_iter().collect();
+        self
+    }
+
+    /// Whether a row may be the sum or the mean of others. By default that is taken for a total,
+    /// and refused.
+    pub fn allow_totals(mut self, is_allowed: bool) -> Self {
+        self.allows_totals = is_allowed;
+        self
+    }
+
+    /// The most threads that reading, selecting and [`Dataset::fit`](super::Dataset::fit) may use,
+    /// as in [`Params::n_jobs`](crate::Params::n_jobs).
+    pub fn n_jobs(mut self, n_jobs: usize) -> Self {
+        self.n_jobs = Some(n_jobs);
+        self
+    }
+
     /// Stops after this many rows. Rows with missing values count; empty rows and comments do not.
     pub fn max_rows(mut self, count: usize) -> Self {
         self.max_rows = Some(count);
@@ -92,6 +117,7 @@ impl ReadOptions {
     /// - [`Error::Read`] if it cannot be opened or read.
     /// - [`Error::NoTable`] if it has neither header nor rows.
     /// - [`Error::Line`] for a line that is malformed, ambiguous or past a limit.
+    /// - [`Error::InvalidParameter`] for `n_jobs(0)`.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Table> {
         self.reader(open(path.as_ref())?)?.whole()
     }

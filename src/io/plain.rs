@@ -3,38 +3,48 @@
 //! It only ever accepts. At anything that needs a decision or an error it stops, and leaves that
 //! row to the reader of records.
 
-use rayon::prelude::*;
-
 use super::cells::{Cells, Findings};
 use super::number::Notation;
 use super::records::MAX_FIELD_BYTES;
 use super::spelling::canonical;
-use super::totals::find_label;
+use crate::kernel::Engine;
 
 /// Work for some tens of microseconds, which repays handing it to a thread.
 const PIECE_BYTES: usize = 32 << 10;
+/// The rough cost of parsing.
+const CYCLES_PER_BYTE: usize = 4;
 
 /// Appends the plain rows that `block` starts with, and returns their bytes. It holds whole lines.
-pub(super) fn push_rows(block: &[u8], notations: &[Notation], cells: &mut Cells) -> usize {
+pub(super) fn push_rows(
+    block: &[u8],
+    notations: &[Notation],
+    cells: &mut Cells,
+    engine: Engine,
+) -> usize {
     let parser = Parser {
         separator: cells.separator,
         notations,
         columns: &cells.columns,
     };
-    let (start, text) = (cells.text.len(), &mut cells.text);
-    let mut keep_text = || text.extend_from_slice(block);
-    let parsed: Vec<Piece> = if block.len() <= PIECE_BYTES {
-        keep_text();
-        vec![parser.piece(block)]
-    } else {
-        let parse = || {
-            pieces(block)
-                .par_iter()
-                .map(|it| parser.piece(it))
-                .collect()
-        };
-        rayon::join(keep_text, parse).1
-    };
+    let (start, pieces) = (cells.text.len(), pieces(block));
+    let mut parsed: Vec<Piece> = pieces.iter().map(|_| Piece::default()).collect();
+    // Whoever takes the first piece copies the text too, while the others parse.
+    let mut text = Some(&mut cells.text);
+    let tasks = pieces
+        .iter()
+        .zip(&mut parsed)
+        .map(|task| (task, text.take()));
+    engine.for_each(
+        CYCLES_PER_BYTE * block.len(),
+        tasks,
+        || (),
+        |(), ((bytes, piece), text)| {
+            if let Some(text) = text {
+                text.extend_from_slice(block);
+            }
+            *piece = parser.piece(bytes);
+        },
+    );
     let mut end = start;
     for piece in parsed {
         cells.values.extend_from_slice(&piece.values);
@@ -79,6 +89,7 @@ pub(super) fn split_field(bytes: &[u8], separator: u8) -> Option<(&[u8], usize)>
     }
 }
 
+#[derive(Default)]
 struct Piece {
     values: Vec<f64>,
     row_lengths: Vec<usize>,
@@ -133,8 +144,7 @@ impl Parser<'_> {
             let (field, length) = split_field(rest, self.separator)?;
             rest = ends_at(length)?;
             let field = str::from_utf8(field).ok()?.trim();
-            let may_be_no_row = j == 0
-                && (field.is_empty() || field.starts_with('#') || find_label(field).is_some());
+            let may_be_no_row = j == 0 && (field.is_empty() || field.starts_with('#'));
             if may_be_no_row || canonical(field) != field {
                 return None;
             }

@@ -93,17 +93,24 @@ pub enum LineProblem {
     )]
     AmbiguousComment,
 
-    /// The table ends in a row that is labelled as a total or a mean of the others.
+    /// Some rows are the sums, or the mean, of others.
     #[error(
-        "this row looks like a total or a mean: remove or rename it, or set ReadOptions::max_rows \
-         ({rows_above} leaves it out, {rows} keeps it)"
+        "the table seems to hold totals or means of its own rows: to leave them out, set \
+         ReadOptions::omit_lines to {}; if they are data, set ReadOptions::allow_totals",
+        lines.iter().map(u64::to_string).collect::<Vec<_>>().join(",")
     )]
     TotalRow {
-        /// The number of rows above it.
-        rows_above: usize,
-        /// The number of all rows.
-        rows: usize,
+        /// Their lines, with any that are left out already.
+        lines: Vec<u64>,
     },
+
+    /// The header is one name short, and could lack either the first or the last.
+    #[error(
+        "the header has one field fewer than the rows, which start with names and end in an empty \
+         field: if the first column holds row names, start the header with a delimiter, and if \
+         not, end it with one"
+    )]
+    ShortHeader,
 
     /// A row far down shows another decimal mark than the one that `1.234` or `1,234` was read with.
     #[error(
@@ -152,6 +159,13 @@ pub enum FieldProblem {
          decimal points and no thousands marks, or set ReadOptions::decimal_mark"
     )]
     AmbiguousNumber,
+
+    /// The column has whole numbers, and others that would end in needless zeros as decimals.
+    #[error(
+        "is in a column that has both whole numbers and ones such as 4.000, so the point could set \
+         off thousands: set ReadOptions::decimal_mark"
+    )]
+    PaddedBesideWhole,
 
     /// The number's decimal mark is not that of its column.
     #[error("does not have the decimal mark of its column: use one mark throughout")]

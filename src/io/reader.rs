@@ -3,7 +3,7 @@
 use std::io::{BufReader, Chain, Cursor, Read};
 use std::sync::Arc;
 
-use encoding_rs_io::DecodeReaderBytes;
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::cells::Cells;
 use super::layout::Layout;
@@ -13,8 +13,9 @@ use super::records::{Kind, Records};
 use super::sample::read_head;
 use super::totals::Totals;
 use super::{Delimiter, LineProblem, ReadOptions, Skipped, Table, plain};
-use crate::Result;
+use crate::kernel::Engine;
 use crate::memory::try_room_for;
+use crate::{Error, Result};
 
 /// A block of plain rows: enough to share among threads, yet within the cache.
 const BUFFER_BYTES: usize = 1 << 20;
@@ -44,14 +45,23 @@ pub(super) struct Reader<R> {
     skipped: Skipped,
     rows: usize,
     max_rows: usize,
-    totals: Totals,
+    totals: Option<Totals>,
+    n_jobs: Option<usize>,
     is_done: bool,
 }
 
 impl<R: Read> Reader<R> {
     pub fn new(input: R, total_bytes: Option<u64>, options: &ReadOptions) -> Result<Self> {
+        if options.n_jobs == Some(0) {
+            return Err(Error::invalid("n_jobs", 0, "at least 1"));
+        }
         let metered = Metered::new(input, total_bytes, options.listener.clone());
-        let mut text = BufReader::with_capacity(BUFFER_BYTES, DecodeReaderBytes::new(metered));
+        // UTF-8 must pass as it is: decoding would replace its bad bytes without a word.
+        let decoded = DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(metered);
+        let mut text = BufReader::with_capacity(BUFFER_BYTES, decoded);
         let head = read_head(&mut text, options)?;
         let layout = Layout::of(&head, options)?;
         let max_rows = options.max_rows.unwrap_or(usize::MAX);
@@ -63,6 +73,7 @@ impl<R: Read> Reader<R> {
         records.lines.skip_to(layout.last_header_line)?;
         Ok(Self {
             records,
+            totals: (!options.allows_totals).then(|| Totals::new(layout.names.len())),
             names: layout.names.into(),
             has_row_names: layout.has_row_names,
             notations: layout.notations,
@@ -75,7 +86,7 @@ impl<R: Read> Reader<R> {
             delimiter: layout.delimiter,
             block_bytes: MIN_BLOCK_BYTES,
             expected: (rows, (rows as f64 * row_bytes) as usize),
-            totals: Totals::default(),
+            n_jobs: options.n_jobs,
             is_done: false,
         })
     }
@@ -89,28 +100,53 @@ impl<R: Read> Reader<R> {
     fn table(&mut self, max_bytes: usize, (rows, bytes): (usize, usize)) -> Result<Table> {
         let mut cells = Cells::new(self.delimiter.byte(), self.names.len(), rows, bytes);
         let mut lines = try_room_for(rows).unwrap_or_default();
-        while cells.bytes() < max_bytes {
-            if self.delimiter != Delimiter::Whitespace && !self.totals.is_pending() {
+        while cells.bytes() < max_bytes && !self.is_done {
+            let known = lines.len();
+            if self.delimiter != Delimiter::Whitespace {
                 // A byte of text can become that many of values.
                 let room = (max_bytes - cells.bytes()) / size_of::<f64>();
                 self.push_plain_rows(room, &mut cells, &mut lines)?;
             }
-            if !self.next_row()? {
-                break;
+            if self.next_row()? {
+                cells.push_row(self.records.fields.iter(), &mut self.notations);
+                lines.push(self.records.line);
             }
-            cells.push_row(self.records.fields.iter(), &mut self.notations);
-            lines.push(self.records.line);
             if let Some(column) = overturned_column(&self.notations) {
                 return Err(LineProblem::LateDecimalMark { column }.at(self.records.line));
             }
+            if let Some(totals) = &mut self.totals {
+                totals.watch(&cells.values[known * self.names.len()..], &lines[known..]);
+            }
+        }
+        if self.is_done {
+            self.check_totals()?;
         }
         Ok(Table {
             names: Arc::clone(&self.names),
             has_row_names: self.has_row_names,
+            notations: self.notations.clone(),
+            n_jobs: self.n_jobs,
             cells,
             lines,
             skipped: std::mem::take(&mut self.skipped),
         })
+    }
+
+    fn check_totals(&self) -> Result<()> {
+        let Some(totals) = &self.totals else {
+            return Ok(());
+        };
+        let mut lines = totals.lines();
+        // Whoever caps the rows has chosen the last of them.
+        if self.rows == self.max_rows {
+            lines.retain(|&line| Some(line) != totals.last_line());
+        }
+        let Some(&first) = lines.first() else {
+            return Ok(());
+        };
+        lines.extend(self.records.omitted_lines.iter());
+        lines.sort_unstable();
+        Err(LineProblem::TotalRow { lines }.at(first))
     }
 
     fn push_plain_rows(
@@ -119,10 +155,14 @@ impl<R: Read> Reader<R> {
         cells: &mut Cells,
         lines: &mut Vec<u64>,
     ) -> Result<()> {
-        let within_cap = (self.max_rows - self.rows).saturating_mul(MIN_ROW_BYTES);
-        let source = &mut self.records.lines;
+        let (source, omitted) = (&mut self.records.lines, &self.records.omitted_lines);
+        let next_omitted = omitted.get(omitted.partition_point(|&line| line <= source.number));
+        let above_omitted =
+            next_omitted.and_then(|line| usize::try_from(line - source.number - 1).ok());
+        let max_rows = (self.max_rows - self.rows).min(above_omitted.unwrap_or(usize::MAX));
+        let within_cap = max_rows.saturating_mul(MIN_ROW_BYTES);
         let block = source.peek(self.block_bytes.min(room).min(within_cap))?;
-        let bytes = plain::push_rows(block, &self.notations, cells);
+        let bytes = plain::push_rows(block, &self.notations, cells, Engine::new(self.n_jobs));
         self.block_bytes = match bytes == block.len() {
             true => BUFFER_BYTES.min(2 * self.block_bytes),
             false => MIN_BLOCK_BYTES,
@@ -139,11 +179,11 @@ impl<R: Read> Reader<R> {
         let expected = self.names.len();
         while self.rows < self.max_rows {
             let Some(kind) = self.records.next()? else {
-                self.totals.check_end(self.rows)?;
                 break;
             };
             let (line, found) = (self.records.line, self.records.fields.len());
             match kind {
+                Kind::Omitted => self.skipped.omitted += 1,
                 Kind::Empty => self.skipped.empty_rows += 1,
                 Kind::Comment { could_be_row: true } if found == expected => {
                     return Err(LineProblem::AmbiguousComment.at(line));
@@ -153,7 +193,6 @@ impl<R: Read> Reader<R> {
                     return Err(LineProblem::Ragged { found, expected }.at(line));
                 }
                 Kind::Row => {
-                    self.totals.note(&self.records.fields, line, self.rows);
                     self.rows += 1;
                     return Ok(true);
                 }

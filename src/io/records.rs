@@ -4,6 +4,7 @@
 //! of padding, so each record is checked and tidied before it gets there.
 
 use std::io::{BufRead, Cursor};
+use std::sync::Arc;
 
 use csv::StringRecord;
 
@@ -20,6 +21,8 @@ pub(super) enum Kind {
     Row,
     /// Nothing but blanks and delimiters.
     Empty,
+    /// A line that the options leave out.
+    Omitted,
     /// A line that starts with `#`. Its fields are those of the rest, if that splits.
     Comment {
         /// Whether the `#` could be part of a first field.
@@ -32,6 +35,7 @@ pub(super) struct Records<R> {
     splitter: Splitter,
     comments: Option<bool>,
     allows_rows_in_quotes: bool,
+    pub omitted_lines: Arc<[u64]>,
     /// The line on which the latest record starts.
     pub line: u64,
     pub fields: StringRecord,
@@ -44,6 +48,7 @@ impl<R: BufRead> Records<R> {
             splitter: Splitter::new(delimiter),
             comments: options.comments,
             allows_rows_in_quotes: options.allows_rows_in_quotes,
+            omitted_lines: Arc::clone(&options.omitted_lines),
             line: 0,
             fields: StringRecord::new(),
         }
@@ -60,6 +65,9 @@ impl<R: BufRead> Records<R> {
         let Some(line) = self.lines.next()? else {
             return Ok(None);
         };
+        if self.omitted_lines.binary_search(&at).is_ok() {
+            return Ok(Some(Kind::Omitted));
+        }
         let content = line.trim_start();
         if content.is_empty() {
             return Ok(Some(Kind::Empty));

@@ -87,7 +87,7 @@ impl Sample {
         while let Some(kind) = records.next().transpose() {
             let is_comment = match kind {
                 Ok(Kind::Comment { .. }) if entries.is_empty() => true,
-                Ok(Kind::Comment { .. } | Kind::Empty) => continue,
+                Ok(Kind::Comment { .. } | Kind::Empty | Kind::Omitted) => continue,
                 Ok(Kind::Row) => false,
                 Err(_) => {
                     records.fields.clear();

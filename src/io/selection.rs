@@ -7,7 +7,7 @@ use super::levels::{Levels, Seen};
 use super::names::find_name;
 use super::spelling::canonical;
 use super::{Column, Encoding, Table, excerpt};
-use crate::{Error, Result};
+use crate::{Error, Params, Result};
 
 /// Which columns make a fit, for [`Table::select`] and
 /// [`ReadOptions::accumulate`](super::ReadOptions::accumulate).
@@ -19,6 +19,7 @@ pub struct Selection {
     /// Each with its levels, if they are declared.
     categorical: Vec<(Column, Option<Vec<String>>)>,
     drops_missing: bool,
+    pub(super) has_intercept: bool,
 }
 
 /// Takes in one table after another.
@@ -27,12 +28,14 @@ pub(super) type Visitor<'a> = &'a mut dyn FnMut(&Table) -> Result<()>;
 impl Selection {
     /// This target, on every other column that is numeric and has any value. A first column
     /// that the header leaves without a name is not taken: R and pandas number the rows there.
+    /// Nor is pandas' `Unnamed: 0`, which is such a column, saved once more.
     pub fn target(column: impl Into<Column>) -> Self {
         Self {
             target: column.into(),
             features: None,
             categorical: Vec::new(),
             drops_missing: false,
+            has_intercept: true,
         }
     }
 
@@ -68,6 +71,13 @@ impl Selection {
     /// error.
     pub fn drop_missing(mut self, drops_missing: bool) -> Self {
         self.drops_missing = drops_missing;
+        self
+    }
+
+    /// Whether the model has an intercept, as it has by default. Without one, the first categorical
+    /// feature has an indicator for every level, as in R.
+    pub fn fit_intercept(mut self, fit_intercept: bool) -> Self {
+        self.has_intercept = fit_intercept;
         self
     }
 
@@ -126,17 +136,28 @@ impl Selection {
             position,
             name: names[position].clone(),
         };
+        let in_place_of_intercept =
+            (features.iter().copied()).find(|it| !self.has_intercept && levels.contains_key(it));
         let feature = |column| Feature {
             source: source(column),
             levels: levels.remove(&column),
+            first_level: usize::from(Some(column) != in_place_of_intercept),
+            notation: None,
         };
         Ok(Encoding {
             features: features.into_iter().map(feature).collect(),
             target: source(target),
             drops_missing: self.drops_missing,
             left_out,
+            params: Params::default().fit_intercept(self.has_intercept),
         })
     }
+}
+
+/// pandas reads a nameless index as `Unnamed: 0`, and a second one as `Unnamed: 0.1`.
+fn is_saved_index(name: &str) -> bool {
+    name.strip_prefix("Unnamed: 0")
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 /// The numeric and categorical columns beside the target, and a note on each of the rest.
@@ -165,7 +186,8 @@ fn other_columns(
         let reason = text[j]
             .as_deref()
             .or((!has_values[j]).then_some("it has no values"))
-            .or((j == 0 && has_row_names).then_some("it has no name, like row numbers"));
+            .or((j == 0 && has_row_names || is_saved_index(&names[j]))
+                .then_some("it has no name, like row numbers"));
         match reason.filter(|_| !categorical.contains(&j)) {
             Some(reason) => left_out.push(format!("{:?}: {reason}", excerpt(&names[j]))),
             None => features.push(j),

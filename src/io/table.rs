@@ -1,5 +1,7 @@
 //! A table in memory.
 
+use std::borrow::Cow;
+use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -7,7 +9,8 @@ use std::sync::Arc;
 use ndarray::Array1;
 
 use super::cells::Cells;
-use super::number::is_missing;
+use super::levels::exact_label;
+use super::number::{Notation, is_missing};
 use super::{Column, Dataset, FieldProblem, ReadOptions, Selection};
 use crate::{Error, Result};
 
@@ -18,6 +21,9 @@ pub struct Table {
     /// Whether the header leaves the first column without a name.
     pub(super) has_row_names: bool,
     pub(super) cells: Cells,
+    /// How each column writes its numbers.
+    pub(super) notations: Vec<Notation>,
+    pub(super) n_jobs: Option<usize>,
     pub(super) lines: Vec<u64>,
     pub(super) skipped: Skipped,
 }
@@ -32,6 +38,8 @@ pub struct Skipped {
     pub comments: u64,
     /// Other lines with nothing but blanks and delimiters.
     pub empty_rows: u64,
+    /// Other lines of [`ReadOptions::omit_lines`].
+    pub omitted: u64,
 }
 
 impl fmt::Display for Skipped {
@@ -40,7 +48,11 @@ impl fmt::Display for Skipped {
             f,
             "{} above the table, {} of comments, {} empty",
             self.leading_lines, self.comments, self.empty_rows
-        )
+        )?;
+        match self.omitted {
+            0 => Ok(()),
+            omitted => write!(f, ", {omitted} omitted"),
+        }
     }
 }
 
@@ -96,7 +108,8 @@ impl Table {
     }
 
     /// A column as text, without quotes or padding and with accents composed: labels for
-    /// [`Covariance::clustered`](crate::Covariance::clustered), say.
+    /// [`Covariance::clustered`](crate::Covariance::clustered), say. Where all are numbers, each
+    /// value keeps its first spelling, so `1` and `1.0` are one label, as they are one level.
     ///
     /// # Errors
     /// Those of [`is_numeric`](Self::is_numeric), and [`Error::Field`] for a missing value.
@@ -130,9 +143,20 @@ impl Table {
         rows: impl IntoIterator<Item = usize>,
     ) -> Result<Vec<&str>> {
         let column = column.into().find(&self.names)?;
-        (rows.into_iter())
-            .map(|row| self.label(self.checked(row)?, column))
-            .collect()
+        let (mut labels, mut values) = (Vec::new(), Some(Vec::new()));
+        for row in rows {
+            labels.push(self.label(self.checked(row)?, column)?);
+            let value = self.cells.number(row, column).and_then(exact_label);
+            values = values.zip(value).map(|(mut values, value)| {
+                values.push(value.to_bits());
+                values
+            });
+        }
+        let mut spellings = HashMap::new();
+        for (label, value) in labels.iter_mut().zip(values.unwrap_or_default()) {
+            *label = *spellings.entry(value).or_insert(*label);
+        }
+        Ok(labels)
     }
 
     /// The features and the target of a fit.
@@ -144,9 +168,27 @@ impl Table {
     /// - [`Error::NoRows`] if no row is left.
     /// - [`Error::OutOfMemory`] if the features do not fit in memory.
     pub fn select(&self, selection: &Selection) -> Result<Dataset> {
-        selection
-            .settle(&self.names, |visit| visit(self))?
-            .dataset(self)
+        let mut encoding = selection.settle(&self.names, |visit| visit(self))?;
+        encoding.learn_from(self);
+        encoding.dataset(self)
+    }
+
+    /// The table with `column` read in the notation that it was `trained` in, where this file
+    /// left it to a guess and shows no other decimal mark.
+    pub(super) fn read_as(
+        mut table: Cow<'_, Self>,
+        column: usize,
+        trained: Notation,
+    ) -> Cow<'_, Self> {
+        let (own, findings) = (table.notations[column], &table.cells.columns[column]);
+        let is_in_doubt =
+            findings.fault.is_some() || own.mark.is_some() && own.mark != trained.mark;
+        let shows_other = |it: &Notation| it.shown().is_some() && it.shown() != trained.mark;
+        if is_in_doubt && findings.first_text.is_none() && !table.notations.iter().any(shows_other)
+        {
+            table.to_mut().cells.parse_again(column, trained);
+        }
+        table
     }
 
     fn checked(&self, row: usize) -> Result<usize> {

@@ -8,6 +8,7 @@ mod arch;
 mod block;
 mod double;
 mod gram;
+mod helpers;
 mod lanes;
 
 mod predict;

@@ -1,10 +1,11 @@
 //! Work shared among threads, with results that do not depend on how many there are.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::mem::MaybeUninit;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::arch::Arch;
+use super::helpers::with_helpers;
 use crate::memory::room_for;
 
 /// The work, in rough CPU cycles, that pays for waking one more thread.
@@ -77,13 +78,31 @@ impl Engine {
                 run(&mut scratch, task);
             }
         };
-        // The caller works too, so nothing waits while a sleeping thread wakes.
-        rayon::in_place_scope(|scope| {
-            for _ in 1..threads {
-                scope.spawn(|_| work());
-            }
-            work();
-        });
+        with_helpers(threads - 1, &work);
+    }
+
+    /// [`for_each`](Self::for_each) with tasks that can fail. The error is that of the earliest.
+    pub(crate) fn try_for_each<T, W, E: Send>(
+        self,
+        cycles: usize,
+        tasks: impl ExactSizeIterator<Item = T> + Send,
+        scratch: impl Fn() -> W + Sync,
+        run: impl Fn(&mut W, T) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        let errors = Mutex::new(BTreeMap::new());
+        self.for_each(
+            cycles,
+            tasks.enumerate(),
+            scratch,
+            |scratch, (index, task)| {
+                let is_needed = lock(&errors).range(..index).next().is_none();
+                if is_needed && let Err(error) = run(scratch, task) {
+                    lock(&errors).insert(index, error);
+                }
+            },
+        );
+        let first = lock(&errors).pop_first();
+        first.map_or(Ok(()), |(_, error)| Err(error))
     }
 
     /// `len` zeros. The allocator would clear recycled memory on one thread.
@@ -159,9 +178,13 @@ mod tests {
             .num_threads(4)
             .build()
             .unwrap();
-        let workers = |params: Params| {
+        let workers = |params: Params, expected| {
+            let all_there = std::sync::Barrier::new(expected);
             let started = AtomicUsize::new(0);
-            let start = || started.fetch_add(1, Ordering::Relaxed);
+            let start = || {
+                started.fetch_add(1, Ordering::Relaxed);
+                all_there.wait();
+            };
             pool.install(|| {
                 params
                     .engine()
@@ -169,9 +192,12 @@ mod tests {
             });
             started.into_inner()
         };
-        assert_eq!(workers(Params::default()), 4);
+        assert_eq!(workers(Params::default(), 4), 4);
         for (n_jobs, expected) in [(1, 1), (2, 2), (3, 3), (100, 4)] {
-            assert_eq!(workers(Params::default().n_jobs(n_jobs)), expected);
+            assert_eq!(
+                workers(Params::default().n_jobs(n_jobs), expected),
+                expected
+            );
         }
     }
 }

@@ -29,7 +29,8 @@ const STANDARDIZED: &str = "standardized residuals";
 
 /// The diagnostic plots, as R 4.6's `plot(lm(...))` draws them.
 ///
-/// Each circles its three most extreme rows, and gives their indices in `x`, from 0. Rows of weight
+/// Each circles and numbers its three most extreme rows. Rows that were selected from a table have
+/// their number there, from 1, as in R; others have their index in `x`, from 0. Rows of weight
 /// zero are left out. So are rows without a standardized residual, where that is plotted: those of
 /// leverage 1, and all those of a perfect fit. The legend says what is left out, and why.
 impl Plot {
@@ -47,7 +48,7 @@ impl Plot {
         panel.add_zero_line();
         panel.add_smoother()?;
         if !is_perfect {
-            panel.label_largest(|row| residuals[row].abs());
+            panel.label_largest(diagnostics, |row| residuals[row].abs());
         }
         let across = of_target("fitted", &diagnostics.fit.params);
         Ok(panel.into_plot("Residuals vs fitted", [&across, "residuals"]))
@@ -78,7 +79,7 @@ impl Plot {
         let mut panel = Panel::new(diagnostics, |row| (expected[row], residuals[row]), None)?;
         let sorted: Vec<f64> = ranked.iter().map(|&(residual, _)| residual).collect();
         panel.add_quartile_line(&sorted);
-        panel.label_largest(|row| residuals[row].abs());
+        panel.label_largest(diagnostics, |row| residuals[row].abs());
         Ok(panel.into_plot("Normal Q-Q", ["theoretical quantiles", STANDARDIZED]))
     }
 
@@ -96,7 +97,7 @@ impl Plot {
         let point = |row: usize| (fitted[row], residuals[row].abs().sqrt());
         let mut panel = Panel::new(diagnostics, point, None)?;
         panel.add_smoother()?;
-        panel.label_largest(|row| residuals[row].abs());
+        panel.label_largest(diagnostics, |row| residuals[row].abs());
         let across = of_target("fitted", &diagnostics.fit.params);
         Ok(panel.into_plot("Scale-location", [&across, "√|standardized residuals|"]))
     }
@@ -116,7 +117,7 @@ impl Plot {
             Some(0.0),
         )?;
         panel.add_zero_line();
-        panel.label_largest(|row| distances[row]);
+        panel.label_largest(diagnostics, |row| distances[row]);
         panel.add_cook_contours(diagnostics.fit.parameters());
         Ok(panel.into_plot("Residuals vs leverage", ["leverage", STANDARDIZED]))
     }
@@ -245,11 +246,21 @@ impl Panel {
         }
     }
 
-    fn label_largest(&mut self, size_of_row: impl Fn(usize) -> f64) {
+    fn label_largest(&mut self, diagnostics: &Diagnostics<'_>, size_of_row: impl Fn(usize) -> f64) {
+        let Diagnostics { fit, design, .. } = diagnostics;
+        let targets = (0..design.rows()).map(|row| design.y().get(row, 0));
+        let in_table = fit.params.table_rows.numbers(targets);
+        if in_table.is_some() {
+            self.remarks
+                .push("labels: rows of the table, from 1".into());
+        }
+        let number = |row| in_table.as_ref().map_or(row, |number| number(row));
         let points = self.rows.iter().zip(&self.chart.points);
         let sized = points.map(|(&row, &at)| (size_of_row(row), (at, row)));
         let largest = marks::largest(LABELLED_ROWS, sized);
-        let notes = largest.iter().map(|&(at, row)| (at, row.to_string()));
+        let notes = largest
+            .iter()
+            .map(|&(at, row)| (at, number(row).to_string()));
         self.chart.notes.extend(notes);
         self.chart.rings.extend(largest.iter().map(|&(at, _)| at));
     }

@@ -2,8 +2,8 @@
 
 use super::check::{Checked, require};
 use super::checksum::record;
-use super::frame::{FrameRecord, MAGNITUDES};
-use super::number::{Number, pack_triangle, unpack_triangle};
+use super::frame::{FrameRecord, MAGNITUDES, load_spacings};
+use super::number::{Number, numbers, pack_triangle, unpack_triangle};
 use super::params::ParamsRecord;
 use super::{Object, generic_name};
 use crate::factor::Factor;
@@ -13,14 +13,18 @@ record! {
     pub(super) struct AccumulatorRecord {
         params: ParamsRecord,
         features: usize,
+        /// For each column, or none if all are of the accumulator's float type.
+        spacings: Vec<Number>,
         has_dropped_rows: bool,
         /// The whole counter: one factor would make a chain of merges of frequent checkpoints.
-        levels: Vec<Option<FactorRecord>>,
+        factors: Vec<FactorRecord>,
     }
 }
 
 record! {
-    struct FactorRecord {
+    pub(super) struct FactorRecord {
+        /// Its place in the counter.
+        level: usize,
         frame: FrameRecord,
         triangle: Vec<Number>,
     }
@@ -28,6 +32,7 @@ record! {
 
 impl<F: Float> Object for Accumulator<F> {
     type Record = AccumulatorRecord;
+    type Format1 = super::format1::AccumulatorRecord;
 
     fn name() -> String {
         generic_name::<F>("Accumulator")
@@ -37,18 +42,24 @@ impl<F: Float> Object for Accumulator<F> {
         let mut stream = self.stream.clone();
         stream.check()?;
         stream.compact()?;
-        let record = |Factor { frame, r }: &Factor| FactorRecord {
-            frame: FrameRecord::new(frame, 0..r.cols()),
-            triangle: pack_triangle(r),
+        let record = |(level, factor): (usize, &Option<Factor>)| {
+            let Factor { frame, r } = factor.as_ref()?;
+            Some(FactorRecord {
+                level,
+                frame: FrameRecord::new(frame, 0..r.cols()),
+                triangle: pack_triangle(r),
+            })
         };
         Ok(AccumulatorRecord {
             params: stream.params.to_record()?,
             features: stream.features,
             has_dropped_rows: stream.has_dropped_rows,
-            levels: stream
+            spacings: numbers(&stream.spacings),
+            factors: stream
                 .levels
                 .iter()
-                .map(|level| level.as_ref().map(record))
+                .enumerate()
+                .filter_map(record)
                 .collect(),
         })
     }
@@ -58,13 +69,16 @@ impl<F: Float> Object for Accumulator<F> {
         let stream = &mut accumulator.stream;
         stream.check()?;
         stream.has_dropped_rows = record.has_dropped_rows;
-        require(
-            record.levels.len() <= u64::BITS as usize,
-            "the counter must have at most 64 levels",
-        )?;
-        for level in record.levels {
-            let load = |factor: FactorRecord| factor.load::<F>(&stream.params, record.features);
-            stream.levels.push(level.map(load).transpose()?);
+        stream.spacings = load_spacings(&record.spacings, record.features + 1)?;
+        for factor in record.factors {
+            require(
+                (stream.levels.len()..u64::BITS as usize).contains(&factor.level),
+                "the levels of the counter must rise, and be below 64",
+            )?;
+            stream.levels.resize(factor.level, None);
+            stream
+                .levels
+                .push(Some(factor.load::<F>(&stream.params, record.features)?));
         }
         Ok(accumulator)
     }

@@ -23,7 +23,7 @@ macro_rules! record {
         #[derive(serde::Serialize, serde::Deserialize)]
         #[serde(deny_unknown_fields)]
         $vis struct $name {
-            $($(#[$field_doc])* $field: $type,)*
+            $($(#[$field_doc])* pub(super) $field: $type,)*
         }
 
         impl $crate::saved::checksum::Digest for $name {

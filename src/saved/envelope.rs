@@ -1,88 +1,148 @@
 //! What surrounds every record: the format version, the kind of object and a checksum.
 
+use std::fmt;
 use std::marker::PhantomData;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::de::{Error as _, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Object;
 use super::check::{Checked, require};
-use super::checksum::checksum;
+use super::checksum::{Digest, checksum};
 
 /// The format that this release writes, and the newest that it reads.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
-/// `format` and `object` are refused as they are read, before a payload of another shape can give a
+/// `format` and `object` are refused as they are read, before a record of another shape can give a
 /// misleading error. They also precede it where keys get sorted, by alphabet or by length.
-#[derive(Serialize, Deserialize)]
-#[serde(bound = "", deny_unknown_fields)]
+#[derive(Serialize)]
+#[serde(bound = "")]
 pub(super) struct Envelope<T: Object> {
-    format: Format,
-    object: Name<T>,
-    payload: T::Record,
+    format: u32,
+    object: String,
+    record: T::Record,
     checksum: u32,
 }
 
 impl<T: Object> Envelope<T> {
-    pub fn seal(payload: T::Record) -> Self {
+    pub fn seal(record: T::Record) -> Self {
         Self {
-            format: Format,
-            object: Name(PhantomData),
-            checksum: Self::checksum_of(&payload),
-            payload,
+            format: FORMAT,
+            object: T::name(),
+            checksum: checksum(&[&T::name(), &record]),
+            record,
         }
     }
+}
 
-    pub fn open(self) -> Checked<T> {
+/// Each format has a key of its own for its record, which can so be read before its version is.
+#[derive(Deserialize)]
+#[serde(field_identifier, rename_all = "snake_case")]
+enum Key {
+    Format,
+    Object,
+    Record,
+    Checksum,
+    /// The record of format 1.
+    Payload,
+}
+
+enum Contents<T: Object> {
+    Format1(T::Format1),
+    Current(T::Record),
+}
+
+impl<T: Object> Contents<T> {
+    fn open(self, format: u32, expected: u32) -> Checked<T> {
+        let (own_format, record): (u32, &dyn Digest) = match &self {
+            Self::Format1(record) => (1, record),
+            Self::Current(record) => (FORMAT, record),
+        };
         require(
-            self.checksum == Self::checksum_of(&self.payload),
+            format == own_format,
+            "the record must be of the format that is named",
+        )?;
+        require(
+            expected == checksum(&[&T::name(), record]),
             "the checksum must match the contents",
         )?;
-        T::from_record(self.payload)
-    }
-
-    fn checksum_of(payload: &T::Record) -> u32 {
-        checksum(&[&T::name(), payload])
-    }
-}
-
-struct Format;
-
-impl Serialize for Format {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        FORMAT.serialize(serializer)
+        T::from_record(match self {
+            Self::Format1(record) => record.into(),
+            Self::Current(record) => record,
+        })
     }
 }
 
-impl<'de> Deserialize<'de> for Format {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match u32::deserialize(deserializer)? {
-            FORMAT => Ok(Self),
-            0 => Err(de::Error::custom("ndarray-ols has no format 0")),
-            newer => Err(de::Error::custom(format_args!(
-                "the data is in format {newer}, newer than the format {FORMAT} that this release \
-                 reads: upgrade ndarray-ols"
-            ))),
+pub(super) fn open<'de, T: Object, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
+    const KEYS: [&str; 4] = ["format", "object", "record", "checksum"];
+    deserializer.deserialize_struct("Envelope", &KEYS, Opener(PhantomData))
+}
+
+struct Opener<T>(PhantomData<T>);
+
+impl<'de, T: Object> Visitor<'de> for Opener<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "a saved {}", T::name())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<T, A::Error> {
+        fn next<'de, V: Deserialize<'de>, A: SeqAccess<'de>>(
+            fields: &mut A,
+            key: &'static str,
+        ) -> Result<V, A::Error> {
+            fields
+                .next_element()?
+                .ok_or_else(|| A::Error::missing_field(key))
         }
+        let format = known_format(next(&mut fields, "format")?)?;
+        check_name::<T, _>(next(&mut fields, "object")?)?;
+        let contents = match format {
+            1 => Contents::Format1(next(&mut fields, "payload")?),
+            _ => Contents::Current(next(&mut fields, "record")?),
+        };
+        contents
+            .open(format, next(&mut fields, "checksum")?)
+            .map_err(A::Error::custom)
     }
-}
 
-struct Name<T>(PhantomData<T>);
-
-impl<T: Object> Serialize for Name<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        T::name().serialize(serializer)
-    }
-}
-
-impl<'de, T: Object> Deserialize<'de> for Name<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (found, wanted) = (String::deserialize(deserializer)?, T::name());
-        if found == wanted {
-            Ok(Self(PhantomData))
-        } else {
-            Err(de::Error::custom(format_args!(
-                "the data holds {found:?}, not {wanted:?}"
-            )))
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<T, A::Error> {
+        let (mut format, mut object, mut contents, mut checksum) = (None, None, None, None);
+        while let Some(key) = fields.next_key()? {
+            match key {
+                Key::Format => format = Some(known_format(fields.next_value()?)?),
+                Key::Object => object = Some(check_name::<T, _>(fields.next_value()?)?),
+                Key::Payload => contents = Some(Contents::Format1(fields.next_value()?)),
+                Key::Record => contents = Some(Contents::Current(fields.next_value()?)),
+                Key::Checksum => checksum = Some(fields.next_value()?),
+            }
         }
+        let missing = A::Error::missing_field;
+        let format = format.ok_or_else(|| missing("format"))?;
+        object.ok_or_else(|| missing("object"))?;
+        (contents.ok_or_else(|| missing("record"))?)
+            .open(format, checksum.ok_or_else(|| missing("checksum"))?)
+            .map_err(A::Error::custom)
+    }
+}
+
+fn known_format<E: serde::de::Error>(format: u32) -> Result<u32, E> {
+    match format {
+        0 => Err(E::custom("ndarray-ols has no format 0")),
+        1..=FORMAT => Ok(format),
+        newer => Err(E::custom(format_args!(
+            "the data is in format {newer}, newer than the format {FORMAT} that this release \
+             reads: upgrade ndarray-ols"
+        ))),
+    }
+}
+
+fn check_name<T: Object, E: serde::de::Error>(found: String) -> Result<(), E> {
+    match T::name() {
+        wanted if found == wanted => Ok(()),
+        wanted => Err(E::custom(format_args!(
+            "the data holds {found:?}, not {wanted:?}"
+        ))),
     }
 }

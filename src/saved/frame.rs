@@ -30,7 +30,7 @@ record! {
 }
 
 record! {
-    struct ColumnRecord {
+    pub(super) struct ColumnRecord {
         scale: Number,
         origin: Number,
         shift: Number,
@@ -91,6 +91,7 @@ impl FrameRecord {
             is_centred,
             features,
             epsilon: epsilon::<F>(),
+            spacings: Vec::new(),
             maps,
             shifts,
             root_scale: scale(self.root_scale)?,
@@ -101,6 +102,15 @@ impl FrameRecord {
             penalties: Vec::new(),
         })
     }
+}
+
+pub(super) fn load_spacings(spacings: &[Number], columns: usize) -> Checked<Vec<f64>> {
+    require(
+        [0, columns].contains(&spacings.len())
+            && spacings.iter().all(|it| (0.0..1.0).contains(&it.0)),
+        "there must be no spacings, or one from 0 to 1 for each column",
+    )?;
+    Ok(spacings.iter().map(|spacing| spacing.0).collect())
 }
 
 fn scale(Number(scale): Number) -> Checked<f64> {

@@ -8,6 +8,7 @@ mod basis;
 mod check;
 mod checksum;
 mod envelope;
+mod format1;
 mod frame;
 mod model;
 mod number;
@@ -18,7 +19,7 @@ mod target;
 mod tests;
 
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
 use crate::{Accumulator, Float, LinearRegression, MultiRegression, Params};
 use check::Checked;
@@ -28,6 +29,7 @@ use envelope::Envelope;
 /// A public type that is saved as a record.
 trait Object: Sized {
     type Record: Serialize + DeserializeOwned + Digest;
+    type Format1: DeserializeOwned + Digest + Into<Self::Record>;
 
     /// What the saved data calls it.
     fn name() -> String;
@@ -56,7 +58,7 @@ macro_rules! impl_serde {
         /// Needs the feature `serde`. Data that is damaged, newer or of another type is an error.
         impl<'de, $($float: Float)?> Deserialize<'de> for $object<$($float)?> {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                Envelope::deserialize(deserializer)?.open().map_err(de::Error::custom)
+                envelope::open(deserializer)
             }
         }
     )*};

@@ -42,6 +42,7 @@ impl ModelsRecord {
 
 impl<F: Float> Object for LinearRegression<F> {
     type Record = ModelsRecord;
+    type Format1 = super::format1::ModelsRecord;
 
     fn name() -> String {
         generic_name::<F>("LinearRegression")
@@ -60,6 +61,7 @@ impl<F: Float> Object for LinearRegression<F> {
 
 impl<F: Float> Object for MultiRegression<F> {
     type Record = ModelsRecord;
+    type Format1 = super::format1::ModelsRecord;
 
     fn name() -> String {
         generic_name::<F>("MultiRegression")

@@ -19,11 +19,13 @@ record! {
         n_jobs: Option<usize>,
         feature_names: Option<Vec<String>>,
         target_name: Option<String>,
+        needs_intercept: Option<String>,
     }
 }
 
 impl Object for Params {
     type Record = ParamsRecord;
+    type Format1 = super::format1::ParamsRecord;
 
     fn name() -> String {
         "Params".into()
@@ -40,6 +42,7 @@ impl Object for Params {
             n_jobs: self.get_n_jobs(),
             feature_names: self.get_feature_names().map(<[String]>::to_vec),
             target_name: self.get_target_name().map(str::to_owned),
+            needs_intercept: self.needs_intercept.as_deref().map(str::to_owned),
         })
     }
 
@@ -61,6 +64,7 @@ impl Object for Params {
         if let Some(name) = record.target_name {
             params = params.target_name(name);
         }
+        params.needs_intercept = record.needs_intercept.map(Into::into);
         Ok(params)
     }
 }

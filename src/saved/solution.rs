@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::basis::BasisRecord;
 use super::check::{Checked, require};
 use super::checksum::record;
-use super::frame::FrameRecord;
+use super::frame::{FrameRecord, load_spacings};
 use super::number::{Number, numbers};
 use super::params::SolverRecord;
 use super::target::TargetRecord;
@@ -16,6 +16,8 @@ use crate::{Float, LinearRegression, Params};
 record! {
     pub(super) struct SolutionRecord {
         frame: FrameRecord,
+        /// For each column, or none if all are of the model's float type.
+        spacings: Vec<Number>,
         /// One for each column of the frame.
         norms: Vec<Number>,
         /// Under ridge, one for each feature.
@@ -38,6 +40,9 @@ impl SolutionRecord {
         let columns = (0..frame.features).chain(targets);
         Self {
             frame: FrameRecord::new(frame, columns.clone()),
+            spacings: (columns.clone())
+                .filter_map(|j| frame.spacings.get(j).copied().map(Number))
+                .collect(),
             norms: columns.map(|j| Number(solution.norms[j])).collect(),
             penalties: frame
                 .is_penalized()
@@ -63,6 +68,7 @@ impl SolutionRecord {
         require(!self.targets.is_empty(), "a solution must have a target")?;
         let mut frame = self.frame.load::<F>(params, features, self.targets.len())?;
         params.check((0, features))?;
+        frame.spacings = load_spacings(&self.spacings, frame.maps.len())?;
         require(
             self.norms.len() == frame.maps.len(),
             "there must be a norm for each column",

@@ -103,7 +103,7 @@ impl TargetRecord {
 }
 
 record! {
-    struct DoubleRecord {
+    pub(super) struct DoubleRecord {
         hi: Number,
         lo: Number,
     }

@@ -6,7 +6,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
-use super::{Checked, Envelope, Object};
+use super::{Checked, Object};
 use crate::{Accumulator, Covariance, LinearRegression, MultiRegression, Params};
 
 const TRIALS: usize = 4000;
@@ -23,7 +23,7 @@ fn payload<T: Object>(object: &T) -> Value {
 
 /// `None` if the payload does not even have a record's types.
 fn reseal<T: Object>(payload: Value) -> Option<Checked<T>> {
-    Some(Envelope::seal(serde_json::from_value(payload).ok()?).open())
+    Some(T::from_record(serde_json::from_value(payload).ok()?))
 }
 
 fn pointers(value: &Value, here: String, all: &mut Vec<String>) {

@@ -5,6 +5,7 @@
 
 use ndarray::{ArrayView1, ArrayView2, Axis};
 
+use super::dual_ridge::DualRidge;
 use super::rank::ESTIMATE_MARGIN;
 use super::ridge::{penalize_frame, with_diagonal};
 use super::spectrum::Spectrum;
@@ -22,8 +23,8 @@ const MAX_UNREFINED_CONDITION: f64 = 1e2;
 /// The slopes err by at most this times that condition number, or its root once refined.
 const DUAL_ERROR: f64 = 32.0 * f64::EPSILON;
 
-/// One correction is enough after Cholesky. QR takes on rows that need up to this many.
-const MAX_STEPS: usize = 8;
+/// Ridge is refused where it would leave an error above this share of the target.
+const MAX_RIDGE_ERROR: f64 = 1e-6;
 /// Up to this many features, ridge on nearly dependent rows can afford a triangle of the features,
 /// 32 MiB, and with it refinement in double-double.
 const MAX_PRIMAL_FEATURES: usize = 2048;
@@ -55,8 +56,13 @@ struct Triangle {
 }
 
 /// Solves where the rows are clearly independent, and ridge wherever it has no other way;
-/// otherwise `None`.
-pub(super) fn solve(rows: Rows<'_>, problem: &Problem, engine: Engine) -> Result<Option<Solution>> {
+/// otherwise `None`. Ridge refines from the `original` rows, which it never overwrites.
+pub(super) fn solve(
+    rows: Rows<'_>,
+    original: Option<&Design<'_>>,
+    problem: &Problem,
+    engine: Engine,
+) -> Result<Option<Solution>> {
     let Rows { frame, norms, .. } = rows;
     let (varying, is_ridge) = (frame.varying_features(norms), problem.ridge > 0.0);
     let is_rescaled = frame.maps[..frame.features]
@@ -102,11 +108,30 @@ pub(super) fn solve(rows: Rows<'_>, problem: &Problem, engine: Engine) -> Result
     if problem.solver == Solver::Cholesky && triangle.solver != Solver::Cholesky {
         return Err(ill_conditioned(triangle.condition));
     }
+    let refined = original.filter(|_| is_ridge && triangle.condition > MAX_UNREFINED_CONDITION);
+    let estimate = |(y, target)| {
+        let Some(design) = refined else {
+            return Ok(dual.estimate(&triangle, y, target));
+        };
+        let (frame, freedoms, r) = (&frame, &dual.freedoms, &triangle.r);
+        let estimate = DualRidge {
+            design,
+            frame,
+            norms,
+            freedoms,
+            r,
+        }
+        .estimate(target);
+        let size = estimate.plane.size(0..frame.features, norms);
+        if estimate.error_bound * size > MAX_RIDGE_ERROR * norms[target] {
+            let requirement = "0, or over about 1e-22 times the squares of x, with thousands of columns and rows that are nearly dependent";
+            return Err(Error::invalid("ridge", problem.ridge, requirement));
+        }
+        Ok(estimate)
+    };
     let targets = rows.y.columns().into_iter().zip(frame.features..);
     Ok(Some(Solution {
-        estimates: targets
-            .map(|(y, target)| dual.estimate(&triangle, y, target))
-            .collect(),
+        estimates: targets.map(estimate).collect::<Result<_>>()?,
         norms: norms.to_vec(),
         rank: varying.len().min(frame.max_rank()),
         solver: triangle.solver,
@@ -179,33 +204,16 @@ impl Dual<'_> {
             },
             condition,
         ) = (self.rows, triangle.condition);
-        let (mut slopes, mut residuals) = self.least_slopes(&triangle.r, y.to_vec());
+        let (mut slopes, residuals) = self.least_slopes(&triangle.r, y.to_vec());
         let is_refined = condition > MAX_UNREFINED_CONDITION;
-        let (mut steps, mut last_change) = (0, f64::INFINITY);
-        while is_refined && steps < MAX_STEPS {
+        if is_refined {
             let fitted = Predictor::product(Values::F64(x), &slopes, self.engine);
-            let missing = y
-                .iter()
-                .zip(fitted)
-                .zip(&residuals)
-                .map(|((y, fitted), residual)| y - fitted - residual);
-            let (more_slopes, more_residuals) = self.least_slopes(&triangle.r, missing.collect());
-            add_scaled(&mut slopes, 1.0, &more_slopes);
-            add_scaled(&mut residuals, 1.0, &more_residuals);
-            steps += 1;
-            let scaled = |slopes: &[f64]| {
-                largest(
-                    slopes
-                        .iter()
-                        .zip(norms)
-                        .map(|(slope, norm)| (slope * norm).abs()),
-                )
-            };
-            let change = scaled(&more_slopes);
-            if triangle.solver == Solver::Cholesky || change > last_change / 2.0 {
-                break;
-            }
-            last_change = change;
+            let missing = y.iter().zip(fitted).map(|(y, fitted)| y - fitted);
+            add_scaled(
+                &mut slopes,
+                1.0,
+                &self.least_slopes(&triangle.r, missing.collect()).0,
+            );
         }
 
         // The error is small beside the norm that was minimised; the bound is in scaled units.
@@ -235,7 +243,7 @@ impl Dual<'_> {
             rss,
             error_bound,
             needs_refinement: false,
-            refinement_steps: steps,
+            refinement_steps: is_refined.into(),
         }
     }
 

@@ -3,6 +3,7 @@
 mod centring;
 mod dependence;
 mod dual;
+mod dual_ridge;
 mod estimate;
 mod exchange;
 mod least_norm;
@@ -17,17 +18,20 @@ mod spectrum;
 mod units;
 mod wide;
 
+use std::ops::Range;
+
 use dependence::Dependence;
 pub(crate) use estimate::Estimate;
 use estimate::{MAX_UNREFINED_GROWTH, Route};
 use projection::Projection;
+pub(crate) use rank::ESTIMATE_MARGIN;
 use reduction::Reduction;
 pub(crate) use solution::{Basis, Relations, Solution};
 pub(crate) use wide::Workspace;
 
 use crate::design::Design;
 use crate::error::{Error, Result};
-use crate::factor::{Factor, Moments};
+use crate::factor::{Factor, Merger, Moments};
 use crate::kernel::Engine;
 use crate::lapack;
 
@@ -155,6 +159,32 @@ pub(crate) fn mergeable_factor(design: &Design<'_>, problem: &Problem) -> Result
             None => stable_factor(design, moments, problem),
         },
     )
+}
+
+/// Adds some checked, unweighted rows of `design` to `factor`.
+pub(crate) fn add_rows(
+    merger: &mut Merger,
+    factor: &mut Factor,
+    design: &Design<'_>,
+    rows: Range<usize>,
+    problem: &Problem,
+) -> Result<()> {
+    /// Up to this many rows, or as many as there are columns, adding them one by one beats
+    /// factoring them together.
+    const FEW_ROWS: usize = 32;
+    if rows.len() <= FEW_ROWS.max(design.columns()) {
+        let mut cells = vec![0.0; design.columns()];
+        for row in rows {
+            design.read_row(row, &mut cells);
+            merger.push(factor, &cells);
+        }
+    } else {
+        merger.merge(
+            factor,
+            &mergeable_factor(&design.slice(rows, design.engine.serial()), problem)?,
+        );
+    }
+    Ok(())
 }
 
 /// The refusal of [`Solver::Cholesky`], given the condition number of the normal equations.

@@ -2,16 +2,21 @@
 //!
 //! Each column is divided by its [noise](Frame::noise); the rank is the number of singular values
 //! above 1. The decomposition runs only when a cheap bound leaves that number in doubt.
-//! Directions that only the summed rounding of many columns lifts above 1 do not count.
+//! Directions that only the summed rounding of many columns lifts above 1 do not count, and
+//! neither does the rounding that a total gathers from its many additions.
 
 use super::Projection;
 use crate::error::Result;
 use crate::factor::Frame;
 use crate::lapack;
-use crate::matrix::{Matrix, scale};
+use crate::matrix::{Matrix, norm, scale};
 
 /// How far above 1 an estimated singular value must be to be believed.
-pub(super) const ESTIMATE_MARGIN: f64 = 8.0;
+pub(crate) const ESTIMATE_MARGIN: f64 = 8.0;
+
+/// A sum of `m` terms is off by at most this times `√m` spacings of its partial sums. The usual
+/// error is half of it.
+const SUM_ROUNDINGS: f64 = 0.25;
 
 /// The regression of the targets on as many of `columns` as are independent.
 pub(super) fn independent(
@@ -27,20 +32,7 @@ pub(super) fn independent(
             return Ok(projection);
         }
     }
-    let rank = rank(factor, frame, norms, columns)?;
-    let pivots = lapack::qr_pivots(in_noise_units(factor, frame, norms, columns));
-    let mut kept: Vec<usize> = pivots[..rank].iter().map(|&pivot| columns[pivot]).collect();
-    // Each pivot is the furthest that any column lies from the earlier ones. Once that is within
-    // the noise, all that is left is rounding, however many columns add theirs together.
-    let mut triangle = in_noise_units(factor, frame, norms, &kept);
-    lapack::triangularize(&mut triangle);
-    kept.truncate(
-        (0..rank)
-            .take_while(|&i| triangle[(i, i)].abs() > 1.0)
-            .count(),
-    );
-    kept.sort_unstable();
-    Ok(project(kept))
+    kept(factor, frame, norms, columns).map(project)
 }
 
 /// Whether all the columns of `projection` are independent.
@@ -52,7 +44,48 @@ pub(super) fn is_full(
 ) -> Result<bool> {
     let columns = &projection.columns;
     Ok(is_clearly_full(frame, norms, projection)
-        || rank(factor, frame, norms, columns)? == columns.len())
+        || kept(factor, frame, norms, columns)?.len() == columns.len())
+}
+
+/// As many of `columns` as are independent, in rising order.
+fn kept(factor: &Matrix, frame: &Frame, norms: &[f64], columns: &[usize]) -> Result<Vec<usize>> {
+    let rank = rank(factor, frame, norms, columns)?;
+    let pivots = lapack::qr_pivots(in_noise_units(factor, frame, norms, columns));
+    let pivots: Vec<usize> = pivots[..rank].iter().map(|&pivot| columns[pivot]).collect();
+    let mut triangle = in_noise_units(factor, frame, norms, &pivots);
+    lapack::triangularize(&mut triangle);
+    // Each pivot is the furthest that any column lies from the earlier ones. Once that is within
+    // the noise, all that is left is rounding, however many columns add theirs together.
+    let distance = |i: usize| triangle[(i, i)].abs();
+    let mut kept: Vec<usize> = (0..rank)
+        .take_while(|&i| distance(i) > 1.0)
+        .filter(|&i| distance(i) > rounding_of_sum(&triangle, &pivots[..=i], frame, norms))
+        .map(|i| pivots[i])
+        .collect();
+    kept.sort_unstable();
+    Ok(kept)
+}
+
+/// How far the last of `columns` could lie from the others if it had been computed from them, as a
+/// total or a share is. `triangle` is their factor, and it and the answer are in units of noise.
+fn rounding_of_sum(triangle: &Matrix, columns: &[usize], frame: &Frame, norms: &[f64]) -> f64 {
+    let last = columns.len() - 1;
+    let mut relation = triangle.col(last)[..last].to_vec();
+    triangle.solve_upper(&mut relation);
+    relation.push(-1.0);
+
+    // In a partial sum the terms' offsets add up, and their spreads add in squares.
+    let (mut offsets, mut spreads, mut squares) = (0.0, 0.0, 0.0);
+    for (term, &j) in relation.iter().zip(columns) {
+        let spacing = term.abs() * frame.spacing(j) / frame.noise(j, norms[j]);
+        offsets += spacing * frame.offset(j);
+        spreads += spacing * norms[j];
+        squares += (spacing * norms[j]).powi(2);
+    }
+    // It counts terms of one size in full, and far smaller ones not at all.
+    let root_of_count = spreads / squares.sqrt();
+    let rounding = SUM_ROUNDINGS * root_of_count * (offsets * offsets + squares).sqrt();
+    rounding.min(ESTIMATE_MARGIN * norm(&relation))
 }
 
 pub(super) fn is_clearly_full(frame: &Frame, norms: &[f64], projection: &Projection) -> bool {

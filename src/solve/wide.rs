@@ -102,7 +102,7 @@ impl Workspace {
             this = Self::checked(design, problem)?;
             norms = this.centre(copy.view_mut(), Some(design.x()));
         }
-        match this.solve_dual(copy.view(), &norms, problem)? {
+        match this.solve_dual(copy.view(), Some(design), &norms, problem)? {
             Some(solution) => Ok(solution),
             None => {
                 let factor = this.into_factor(copy.view());
@@ -129,7 +129,7 @@ impl Workspace {
         }
         let mut x = x.slice_move(s![..self.rows.len(), ..]);
         let norms = self.centre(x.view_mut(), None);
-        match self.solve_dual(x.view(), &norms, problem)? {
+        match self.solve_dual(x.view(), None, &norms, problem)? {
             Some(solution) => Ok(solution),
             None => {
                 let engine = self.engine;
@@ -208,6 +208,7 @@ impl Workspace {
     fn solve_dual(
         &self,
         x: ArrayView2<'_, f64>,
+        original: Option<&Design<'_>>,
         norms: &[f64],
         problem: &Problem,
     ) -> Result<Option<Solution>> {
@@ -218,6 +219,6 @@ impl Workspace {
             frame: &self.frame,
             norms,
         };
-        dual::solve(rows, problem, self.engine)
+        dual::solve(rows, original, problem, self.engine)
     }
 }

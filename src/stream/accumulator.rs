@@ -5,9 +5,7 @@ use std::marker::PhantomData;
 use ndarray::{ArrayRef, ArrayRef1, Axis, aview1};
 
 use super::state::Stream;
-#[cfg(doc)]
-use crate::error::Error;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::float::{FeatureDim, Float, epsilon, values};
 use crate::model::LinearRegression;
 use crate::params::Params;
@@ -87,11 +85,12 @@ impl<F: Float> Accumulator<F> {
         )
     }
 
-    /// Adds all the rows that `other` has seen. The settings stay this accumulator's.
+    /// Adds all the rows that `other` has seen. The settings stay this accumulator's, but it takes
+    /// on any names that it lacks, so that later merges are held to them.
     ///
     /// # Errors
     /// [`Error::InvalidParameter`] if the two differ in their number of features, in
-    /// `fit_intercept`, or in the names that both give their features.
+    /// `fit_intercept`, or in the names that both give their features or their target.
     pub fn merge(&mut self, other: &Self) -> Result<()> {
         self.stream.merge(&other.stream)
     }
@@ -103,6 +102,29 @@ impl<F: Float> Accumulator<F> {
     /// [`Error::Factorization`], should the linear algebra fail.
     pub fn compact(&mut self) -> Result<()> {
         self.stream.compact()
+    }
+
+    /// Declares that columns were once stored in a coarser type than `F`, so that the rank rule
+    /// takes their rounding for what it is. `spacings` has that type's `EPSILON` for each feature
+    /// and then for the target.
+    ///
+    /// # Errors
+    /// [`Error::InvalidParameter`] for the wrong number of spacings, or one outside `0..1`.
+    pub fn rounded_to(&mut self, spacings: &[f64]) -> Result<()> {
+        let columns = self.n_features().saturating_add(1);
+        if spacings.len() != columns || !spacings.iter().all(|it| (0.0..1.0).contains(it)) {
+            let requirement = format!(
+                "{columns} numbers from 0 to 1: one for each feature, and one for the target"
+            );
+            return Err(Error::invalid("spacings", spacings, requirement));
+        }
+        self.stream.coarsen(spacings);
+        Ok(())
+    }
+
+    /// The bytes that it holds on the heap, for a program that keeps a budget of memory.
+    pub fn heap_bytes(&self) -> usize {
+        self.stream.heap_bytes()
     }
 
     /// The fit of all the rows so far. More can be added afterwards.

@@ -10,7 +10,7 @@ use super::Window;
 use crate::design::Design;
 use crate::error::Result;
 use crate::factor::{Factor, Merger};
-use crate::solve::{Problem, mergeable_factor};
+use crate::solve::{Problem, add_rows, mergeable_factor};
 
 /// The most windows in a batch: enough to outweigh building its core.
 const MAX_BATCH: usize = 256;
@@ -18,8 +18,6 @@ const MAX_BATCH: usize = 256;
 const BATCH_CELLS: usize = 1 << 22;
 /// Rows in a block of the tree, and for each column: the tree then stays smaller than the series.
 const BLOCK_ROWS: (usize, usize) = (512, 4);
-/// Up to this many rows, adding them one by one beats a pass of the Gram kernel.
-const FEW_ROWS: usize = 32;
 
 pub(super) struct Series<'a, 'rows> {
     design: &'a Design<'rows>,
@@ -198,11 +196,9 @@ impl Builder<'_, '_, '_> {
     }
 
     fn add_directly(&mut self, factor: &mut Factor, rows: Range<usize>) -> Result<()> {
-        if rows.len() <= FEW_ROWS {
-            rows.for_each(|row| self.push(factor, row));
-        } else {
-            self.merger.merge(factor, &self.series.direct(rows)?);
-        }
-        Ok(())
+        let Series {
+            design, problem, ..
+        } = self.series;
+        add_rows(&mut self.merger, factor, design, rows, problem)
     }
 }

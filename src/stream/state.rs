@@ -21,6 +21,8 @@ pub(crate) struct Stream {
     pub params: Params,
     pub features: usize,
     epsilon: f64,
+    /// As in a [`Frame`](crate::factor::Frame).
+    pub spacings: Vec<f64>,
     buffer_cells: usize,
     /// Like the digits of a binary counter: level `i` holds about `2^i` chunks. A chain of merges
     /// would gather enough rounding to fake a rank; a tree does not.
@@ -38,6 +40,7 @@ impl Stream {
             params: params.clone(),
             features,
             epsilon,
+            spacings: Vec::new(),
             buffer_cells: BUFFER_CELLS
                 .max(MIN_BUFFER_ROWS.saturating_mul(features.saturating_add(1))),
             levels: Vec::new(),
@@ -63,12 +66,32 @@ impl Stream {
         } else {
             Error::NoRows
         };
-        solve_factor(
-            self.total()?.ok_or(nothing)?,
-            None,
-            &self.params.problem,
-            self.params.engine(),
-        )
+        let mut total = self.total()?.ok_or(nothing)?;
+        total.frame.spacings.clone_from(&self.spacings);
+        solve_factor(total, None, &self.params.problem, self.params.engine())
+    }
+
+    /// Makes each column's spacing at least that in `spacings`, which may be empty.
+    pub fn coarsen(&mut self, spacings: &[f64]) {
+        if !spacings.is_empty() {
+            self.spacings.resize(spacings.len(), self.epsilon);
+        }
+        for (ours, &theirs) in self.spacings.iter_mut().zip(spacings) {
+            *ours = ours.max(theirs);
+        }
+    }
+
+    /// The memory that it holds on the heap.
+    pub fn heap_bytes(&self) -> usize {
+        let of_factor = |Factor { frame, r }: &Factor| {
+            size_of_val(r.as_slice())
+                + size_of_val(&frame.maps[..])
+                + size_of_val(&frame.shifts[..])
+        };
+        let floats = self.buffer.capacity() + self.weights.capacity() + self.spacings.capacity();
+        floats * size_of::<f64>()
+            + self.levels.capacity() * size_of::<Option<Factor>>()
+            + self.levels.iter().flatten().map(of_factor).sum::<usize>()
     }
 
     /// The short way for a good row. It declines the first of each buffer, which takes the long
@@ -229,6 +252,19 @@ impl Stream {
                 format!("{ours:?}"),
             ));
         }
+        if let Some((ours, theirs)) = ours
+            .get_target_name()
+            .zip(theirs.get_target_name())
+            .filter(|(ours, theirs)| ours != theirs)
+        {
+            return Err(Error::invalid(
+                "the other accumulator's target_name",
+                theirs,
+                format!("{ours:?}"),
+            ));
+        }
+        self.params.adopt_names(theirs);
+        self.coarsen(&other.spacings);
         self.has_dropped_rows |= other.has_dropped_rows;
         for (level, factor) in other.levels.iter().enumerate() {
             factor

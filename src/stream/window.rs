@@ -1,7 +1,5 @@
 //! A fit for every position of a rolling or expanding window.
 
-use std::sync::Mutex;
-
 use ndarray::{Array1, Array2, ArrayRef, ArrayRef1, ArrayView1, ArrayView2, s};
 
 use super::series::{Series, Walker};
@@ -10,7 +8,7 @@ use crate::design::{Design, check_size};
 use crate::error::{Error, Result};
 use crate::float::{FeatureDim, Float, rounded, values};
 use crate::kernel::Values;
-use crate::memory::zeros;
+use crate::memory::try_zeros;
 use crate::params::Params;
 
 /// Batches of windows that a thread takes at once, to outweigh the lock on the queue.
@@ -160,14 +158,14 @@ fn fit_windows(
         Err(Error::NoRows) => return Ok(Array2::zeros((0, layout.width()))),
         design => design?,
     };
-    design.check_values()?;
+
     let count = (design.rows() + 1).saturating_sub(window.rows);
-    let mut table = zeros(count * layout.width());
+    let mut table = try_zeros((count, layout.width()))?;
+    design.check_values()?;
     if count > 0 {
         let series = Series::new(&design, &params.problem, window)?;
         let task_windows = TASK_WINDOWS.next_multiple_of(series.batch);
-        let first_error = Mutex::new(None::<(usize, Error)>);
-        design.engine.for_each(
+        design.engine.try_for_each(
             count.saturating_mul(design.columns().pow(3)),
             table.chunks_mut(task_windows * layout.width()).enumerate(),
             || {
@@ -185,20 +183,9 @@ fn fit_windows(
                         &mut rows[(index - first) * layout.width()..][..layout.width()],
                     )
                 };
-                if let Err(error) = walker.walk(windows, solve) {
-                    let mut kept = first_error.lock().expect("nothing panics under this lock");
-                    if kept.as_ref().is_none_or(|(earlier, _)| task < *earlier) {
-                        *kept = Some((task, error));
-                    }
-                }
+                walker.walk(windows, solve)
             },
-        );
-        if let Some((_, error)) = first_error
-            .into_inner()
-            .expect("nothing panics under this lock")
-        {
-            return Err(error);
-        }
+        )?;
     }
     Ok(Array2::from_shape_vec((count, layout.width()), table).expect("a row for each window"))
 }

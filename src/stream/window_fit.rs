@@ -9,7 +9,7 @@ use crate::fit::Fit;
 use crate::inference::Summary;
 use crate::matrix::{Matrix, dot, norm};
 use crate::params::Params;
-use crate::solve::{Problem, Solver, solve_factor};
+use crate::solve::{ESTIMATE_MARGIN, Problem, Solver, solve_factor};
 
 /// Where each result of a window stands in its row: the slopes come first.
 #[derive(Clone, Copy)]
@@ -89,8 +89,10 @@ impl<'a> WindowSolver<'a> {
             .for_each(|(out, term)| *out = term.slope);
         out[layout.intercept()] = fit.intercept;
         out[layout.rank()] = fit.solution.rank as f64;
+        let (total, rss) = (fit.solution.norms[layout.features], fit.estimate().rss);
         out[layout.r_squared()] =
-            1.0 - fit.estimate().rss / fit.solution.norms[layout.features].powi(2);
+            fit.frame()
+                .r_squared(layout.features, total, total * total - rss, rss);
         if layout.std_errors > 0 {
             out[layout.std_errors()]
                 .iter_mut()
@@ -120,8 +122,8 @@ impl<'a> WindowSolver<'a> {
         {
             return false;
         }
-        // The rank rule asks that no singular value of `diag(noise) R⁻¹` reach 1; their squares
-        // sum to this.
+        // The rank rule asks that no singular value of `diag(noise) R⁻¹` come near 1; their
+        // squares sum to this.
         let (inverse, mut squares) = (&mut self.slope_coordinates, 0.0);
         for k in 0..features {
             let (column, reciprocal) = (r.col(k), r[(k, k)].recip());
@@ -135,7 +137,7 @@ impl<'a> WindowSolver<'a> {
             let row = &inverse.col(j)[j..];
             squares += frame.noise(j, norm(&r.col(j)[..=j])).powi(2) * dot(row, row);
         }
-        let is_full_rank = squares < 1.0;
+        let is_full_rank = squares < ESTIMATE_MARGIN.powi(-2);
 
         let (effects, rss) = (
             &r.col(features)[..features],
@@ -158,7 +160,8 @@ impl<'a> WindowSolver<'a> {
         }
         let explained = dot(effects, effects);
         out[self.layout.rank()] = features as f64;
-        out[self.layout.r_squared()] = explained / (explained + rss);
+        out[self.layout.r_squared()] =
+            frame.r_squared(features, (explained + rss).sqrt(), explained, rss);
 
         if self.layout.std_errors > 0 {
             let variance = rss / (frame.max_rank() - features) as f64;

@@ -11,11 +11,16 @@ use crate::factor::{Factor, Merger, Moments};
 use crate::float::values;
 use crate::kernel::Double;
 use crate::matrix::{dot, norm};
+use crate::memory::try_zeros;
 use crate::params::Params;
 use crate::predictor::Predictor;
 use crate::scaling::times_power_of_two;
 use crate::score::{r_squared, score_and_error};
-use crate::solve::{Solution, mergeable_factor, solve, solve_factor};
+use crate::solve::{Solution, add_rows, mergeable_factor, solve, solve_factor};
+
+/// Folds keep their factors if they have this many rows for each column. Those of shorter folds
+/// would outweigh the data, so their rows are read again instead.
+const MIN_ROWS_PER_COLUMN: usize = 4;
 
 /// How one candidate did on each fold.
 #[derive(Clone)]
@@ -42,7 +47,7 @@ pub(super) fn score_folds(
     // The first folds take the rows that are left over.
     let start = |fold: usize| fold * (rows / folds) + fold.min(rows % folds);
     let blank = Scored {
-        scores: Array1::zeros(folds),
+        scores: try_zeros((folds, 1))?.into(),
         errors: Array1::zeros(folds),
     };
     let mut search = Search {
@@ -56,16 +61,21 @@ pub(super) fn score_folds(
         (0..folds).try_for_each(|fold| search.refit(fold))
     } else {
         let problem = &candidates[0].problem;
-        let factors = (0..folds)
-            .map(|fold| mergeable_factor(&search.rows_of(fold), problem))
-            .collect::<Result<Vec<_>>>();
+        let are_long = rows / folds >= MIN_ROWS_PER_COLUMN * design.columns();
+        let factors = if are_long {
+            (0..folds)
+                .map(|fold| mergeable_factor(&search.rows_of(fold), problem))
+                .collect()
+        } else {
+            design.check_values().map(|_| Vec::new())
+        };
         let nothing = Factor::empty(
             problem.fit_intercept,
             design.features(),
             design.x().epsilon(),
         );
         let mut merger = Merger::new(design.columns(), design.engine);
-        factors.and_then(|factors| search.descend(0, &factors, &nothing, &mut merger))
+        factors.and_then(|factors| search.descend(0..folds, &factors, &nothing, &mut merger))
     };
     // An error within a fold counts rows from the fold's start.
     outcome.map_err(|error| design.check_values().err().unwrap_or(error))?;
@@ -122,25 +132,55 @@ impl<'rows> Search<'_, 'rows> {
         Ok(())
     }
 
-    /// Scores the folds from `first` on, given the factor of all the rows `outside` them. Each half
-    /// adds the other to what is outside, so `k` folds take `k log k` merges.
+    /// Scores `folds`, given the factor of all the rows `outside` them. Each half adds the other
+    /// to what is outside, so `k` folds take `k log k` merges. `factors` has every fold's, or none.
     fn descend(
         &mut self,
-        first: usize,
-        folds: &[Factor],
+        folds: Range<usize>,
+        factors: &[Factor],
         outside: &Factor,
         merger: &mut Merger,
     ) -> Result<()> {
-        if let [held_out] = folds {
-            return self.score(first, held_out, outside);
+        if folds.len() == 1 {
+            return match factors.get(folds.start) {
+                Some(held_out) => self.score(folds.start, held_out, outside),
+                None => self.score_rows(folds.start, outside),
+            };
         }
-        let (left, right) = folds.split_at(folds.len() / 2);
-        for (first, inside, other) in [(first, left, right), (first + left.len(), right, left)] {
+        let middle = folds.start + folds.len() / 2;
+        let (left, right) = (folds.start..middle, middle..folds.end);
+        for (inside, other) in [(left.clone(), right.clone()), (right, left)] {
             let mut outside = outside.clone();
-            other
-                .iter()
-                .for_each(|fold| merger.merge(&mut outside, fold));
-            self.descend(first, inside, &outside, merger)?;
+            match factors.get(other.clone()) {
+                Some(others) => others
+                    .iter()
+                    .for_each(|fold| merger.merge(&mut outside, fold)),
+                None => {
+                    let rows = (self.start)(other.start)..(self.start)(other.end);
+                    add_rows(
+                        merger,
+                        &mut outside,
+                        self.design,
+                        rows,
+                        &self.candidates[0].problem,
+                    )?;
+                }
+            }
+            self.descend(inside, factors, &outside, merger)?;
+        }
+        Ok(())
+    }
+
+    fn score_rows(&mut self, fold: usize, training: &Factor) -> Result<()> {
+        for (index, params) in self.candidates.iter().enumerate() {
+            let solution =
+                solve_factor(training.clone(), None, &params.problem, self.design.engine)?;
+            let (predictor, _) = solution.in_user_units(&solution.estimates[0], identity)?;
+            self.record(
+                index,
+                fold,
+                score_and_error(&predictor, &self.rows_of(fold))?,
+            );
         }
         Ok(())
     }
@@ -168,7 +208,8 @@ impl<'rows> Search<'_, 'rows> {
                 });
             }
             let error = times_power_of_two((rss / frame.weight).sqrt(), -frame.exponent(target));
-            self.record(index, fold, (r_squared(rss, spread * spread), error));
+            let score = r_squared(&self.rows_of(fold), rss, spread * spread);
+            self.record(index, fold, (score, error));
         }
         Ok(())
     }

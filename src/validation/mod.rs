@@ -9,6 +9,7 @@ use crate::fit::Fit;
 use crate::float::{FeatureDim, Float, rounded, values};
 use crate::inference::Diagnostics;
 use crate::kernel::Values;
+use crate::memory::room_for_output;
 use crate::model::LinearRegression;
 use crate::params::Params;
 use crate::solve::solve;
@@ -22,7 +23,7 @@ const MIN_SLACK: f64 = 1e-4;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CrossValidation {
-    /// Each fold's [score](LinearRegression::score), R².
+    /// Each fold's [score](LinearRegression::score), R². It is NaN for a fold of one row.
     pub scores: Array1<f64>,
     /// Each fold's mean squared error.
     pub mean_squared_errors: Array1<f64>,
@@ -154,6 +155,8 @@ fn leave_one_out(
             "at least 2",
         ));
     }
+    // Before the fit, which could take days on rows too many for their residuals.
+    room_for_output::<f64>((design.rows(), 1))?;
     let fit = Fit::new(params, solve(&design, problem)?.into(), 0, round)?;
     let diagnostics = Diagnostics::new(&fit, x.reborrow(), y.reborrow(), None)?;
     let held_out = |(row, (residual, leverage)): (usize, (&f64, &f64))| {

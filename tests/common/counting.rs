@@ -59,3 +59,10 @@ pub fn with_thread_peak<T>(work: impl FnOnce() -> T) -> (T, usize) {
     let result = work();
     (result, THREAD_PEAK.get().abs_diff(before))
 }
+
+/// The result of `work`, and the memory that the calling thread still holds for it.
+pub fn with_thread_rest<T>(work: impl FnOnce() -> T) -> (T, usize) {
+    let before = THREAD_BYTES.get();
+    let result = work();
+    (result, THREAD_BYTES.get().abs_diff(before))
+}

@@ -12,6 +12,7 @@ mod limits;
 mod numbers;
 mod refusals;
 mod selection;
+mod totals;
 
 use std::fmt::Debug;
 

@@ -1,11 +1,11 @@
 //! Decimal marks, thousands, and what is no number.
 
-use ndarray_ols::Result;
-use ndarray_ols::io::{DecimalMark, Table};
+use ndarray_ols::io::{DecimalMark, Selection, Table};
+use ndarray_ols::{Params, Result};
 use proptest::prelude::*;
 
 use crate::seeded::seeded;
-use crate::{assert_refused, read};
+use crate::{assert_refused, file, read};
 
 fn x(text: &str) -> Result<Vec<f64>> {
     Ok(read(text)?.numbers("x")?.to_vec())
@@ -119,6 +119,68 @@ proptest! {
         for column in 0..2 {
             let bits: Vec<u64> = rows.iter().map(|row| row[column].to_bits()).collect();
             prop_assert_eq!(table.numbers(column).unwrap().mapv(f64::to_bits).to_vec(), bits);
+        }
+    }
+}
+
+#[test]
+fn padded_decimals_beside_whole_numbers_could_be_thousands() {
+    let late = format!("x,y\n{}2,700\n", "1,3.100\n".repeat(2000));
+    let later = format!("x\ty\n{}2\t3.100\n", "1\t700\n".repeat(2000));
+    for text in [
+        "x,y\n1,700\n2,3.100\n3,12.000\n",
+        "x\ty\n2\t3.100\n1\t700\n",
+        &late,
+        &later,
+    ] {
+        assert_refused(
+            read(text).unwrap().numbers("y"),
+            &["thousands", "decimal_mark"],
+        );
+        for (mark, value) in [(DecimalMark::Comma, 3100.0), (DecimalMark::Point, 3.1)] {
+            let table = Table::options()
+                .decimal_mark(mark)
+                .read_from(text.as_bytes());
+            assert!(
+                table
+                    .unwrap()
+                    .numbers("y")
+                    .unwrap()
+                    .iter()
+                    .any(|&it| it == value)
+            );
+        }
+    }
+    for (text, value) in [
+        ("x,y\n1,2.375\n2,7\n", 2.375),
+        ("x,y\n1,3.100\n2,4.000\n", 3.1),
+        ("x,y\n0.5,3.100\n2,7\n", 3.1),
+    ] {
+        assert_eq!(read(text).unwrap().numbers("y").unwrap()[0], value);
+    }
+}
+
+#[test]
+fn rows_to_predict_keep_the_marks_of_the_training_file() {
+    let training = "size;y\n310,5;1\n2.400,0;2\n";
+    let selection = Selection::target("y");
+    let streamed = Table::options().accumulate(file(training), &selection, &Params::default());
+    for encoding in [
+        read(training).unwrap().select(&selection).unwrap().encoding,
+        streamed.unwrap().encoding,
+    ] {
+        for (new, size) in [
+            ("size\n1.375\n", 1375.0),
+            ("size\n1.300\n800\n", 1300.0),
+            ("size;other\n1,375;2\n", 1.375),
+            ("size\n1.375\n0.5\n", 1.375),
+            ("size,other\n1.375,0.5\n", 1.375),
+        ] {
+            assert_eq!(
+                encoding.features(&read(new).unwrap()).unwrap()[(0, 0)],
+                size,
+                "{new}"
+            );
         }
     }
 }

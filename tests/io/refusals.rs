@@ -88,26 +88,24 @@ fn a_stray_quote_swallows_no_row() {
 }
 
 #[test]
-fn a_total_is_not_fitted_unasked() {
-    let text = "shop,y\na,1\nb,2\nTotal,3\n";
+fn a_header_one_short_above_row_names_is_refused() {
     assert_refused(
-        read(text),
-        &["line 4", "max_rows (2 leaves it out, 3 keeps it)"],
+        read("u,v,memo\nann,3,1.5,\nbob,5,2.5,\n"),
+        &["line 1", "row names"],
     );
-    assert_eq!(rows(Table::options().max_rows(2), text), 2);
-    assert_eq!(rows(Table::options().max_rows(3), text), 3);
-    for (footer, kept) in [
-        ("Summe:,3", 3),
-        ("Average,1.5", 3),
-        ("Total,3\nMean,1.5", 4),
-        ("Total,3\nSource: us,", 4),
-    ] {
-        let remedy = format!("(2 leaves it out, {kept} keeps it)");
-        let text = format!("shop,y\na,1\nb,2\n{footer}\n");
-        assert_refused(read(text), &["line 4", &remedy]);
-    }
-    assert_eq!(rows(Table::options(), "shop,y\na,1\nTotal,2\nb,3\n"), 3);
-    assert_eq!(rows(Table::options(), "shop,y\nTotal,1\nb,2\nTotal,3\n"), 3);
+    // A first column that is no list of names leaves only the delimiter at the end to explain.
+    assert_eq!(
+        read("u,v\n3,1.5,\n5,2.5,\n").unwrap().numbers("v").unwrap()[1],
+        2.5
+    );
+}
+
+#[test]
+fn a_byte_order_mark_does_not_excuse_bad_bytes() {
+    assert_refused(
+        read(b"\xef\xbb\xbftown,y\nK\xf6ln,1\nK\xe4ln,2\n"),
+        &["line 2", "not UTF-8"],
+    );
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use ndarray::array;
 use ndarray_ols::io::{Selection, Table};
-use ndarray_ols::{Covariance, Error};
+use ndarray_ols::{Covariance, Error, Params};
 
-use crate::{assert_refused, read};
+use crate::{assert_refused, file, read};
 
 fn homes() -> Table {
     read("Floor Area,town,rooms,blank,price\n1,b,10,,5\n2,A,9.0,,NA\n3,C,9,,7\n4,b,2,,8\n").unwrap()
@@ -156,4 +156,42 @@ fn names_and_levels_carry_over_to_rows_to_predict() {
         &["line 3, column 0", "missing"],
     );
     assert_refused(features("size,colour\n1,E"), &["no column \"cut\""]);
+}
+
+#[test]
+fn an_index_that_pandas_saved_twice_is_no_feature() {
+    let table = read("Unnamed: 0.1,Unnamed: 0,x,y\n0,0,5,1\n1,1,3,2\n").unwrap();
+    let data = table.select(&Selection::target("y")).unwrap();
+    assert_eq!(data.encoding.feature_names(), ["x"]);
+    assert_eq!(data.encoding.left_out().len(), 2);
+}
+
+#[test]
+fn a_number_is_one_label_however_it_is_spelled() {
+    let table = read("firm,code,y\n7,7,1\n7.0,7.0,2\n8,x,3\n8e0,x,5\n").unwrap();
+    assert_eq!(table.text("firm").unwrap(), ["7", "7", "8", "8"]);
+    assert_eq!(table.text("code").unwrap(), ["7", "7.0", "x", "x"]);
+}
+
+/// `y = 2x + 5 [g is a] + 1 [g is b] + 3 [h is v]`, in the columns of R's `y ~ 0 + x + g + h`.
+#[test]
+fn without_an_intercept_the_first_factor_keeps_every_level() {
+    let text = "x,g,h,y\n1,a,u,7\n3,a,v,14\n2,b,u,5\n7,b,v,18\n4,b,u,9\n";
+    let selection = Selection::target("y").categorical(["g", "h"]);
+    let (table, no_intercept) = (read(text).unwrap(), Params::default().fit_intercept(false));
+    let data = table.select(&selection).unwrap();
+    let another_model = data.encoding.params().fit_intercept(false);
+    assert_refused(
+        another_model.fit(&data.x, &data.y),
+        &["\"g\"", "Selection::fit_intercept"],
+    );
+
+    let streamed = Table::options().accumulate(file(text), &selection, &no_intercept);
+    let data = table.select(&selection.fit_intercept(false)).unwrap();
+    for model in [data.fit(), streamed.unwrap().accumulator.fit()] {
+        assert_eq!(
+            format!("{:.6}", model.unwrap()),
+            "y = 2.000000 x + 5.000000 ga + 1.000000 gb + 3.000000 hv"
+        );
+    }
 }

@@ -148,3 +148,32 @@ fn a_constant_fit_gives_a_column_with_short_labels_and_no_trend() {
     picture.assert_shows("0.100");
     assert!(picture.fit.is_empty());
 }
+
+#[cfg(feature = "io")]
+#[test]
+fn rows_from_a_table_bear_their_numbers_there() {
+    use ndarray_ols::io::{Selection, Table};
+
+    // Every third row has a gap, and the outlier is row 29: the 20th that is kept.
+    let row = |i: usize| match i {
+        _ if i.is_multiple_of(3) => format!("{i},\n"),
+        _ => format!("{i},{}\n", 2000 + i * i % 7 + 900 * usize::from(i == 29)),
+    };
+    let text = format!("x,y\n{}", (1..=40).map(row).collect::<String>());
+    let table = Table::options().read_from(text.as_bytes()).unwrap();
+    let data = table
+        .select(&Selection::target("y").drop_missing(true))
+        .unwrap();
+    let pictures = |x: &Array2<f64>, y: Array1<f64>| {
+        let model = data.encoding.params().fit(x, &y).unwrap();
+        diagnostic_pictures(&model.diagnostics(x, &y).unwrap())
+    };
+    for picture in pictures(&data.x, data.y.ln()) {
+        picture.assert_shows("29");
+        picture.assert_shows("labels: rows of the table, from 1");
+    }
+    // Rows in another order are no longer the table's, and get their index.
+    let reversed = |values: &Array1<f64>| values.iter().rev().copied().collect::<Array1<f64>>();
+    let x = reversed(&data.x.column(0).to_owned()).insert_axis(ndarray::Axis(1));
+    pictures(&x, reversed(&data.y))[0].assert_shows("7");
+}

@@ -11,6 +11,8 @@ mod hard_cases;
 mod long_stream;
 mod nist;
 mod r_lm;
+#[cfg(feature = "io")]
+mod wrong_files;
 
 use std::{env, fs, path::PathBuf};
 

@@ -60,3 +60,12 @@ fn the_readme_shows_what_its_example_prints() {
         "{printed}"
     );
 }
+
+#[test]
+fn names_cannot_steer_a_terminal() {
+    let params = LinearRegression::builder()
+        .feature_names(["a\u{1b}[2J"])
+        .target_name("b\r");
+    let model = params.fit(&array![0.0, 1.0], &array![1.0, 3.0]).unwrap();
+    assert_eq!(model.to_string(), "b  = 2 a [2J + 1");
+}

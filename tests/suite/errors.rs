@@ -346,3 +346,26 @@ fn errors_can_be_boxed_and_sent() {
     let error: Box<dyn std::error::Error + Send + Sync> = Error::NoRows.into();
     assert!(matches!(error.downcast_ref(), Some(Error::NoRows)));
 }
+
+#[test]
+fn an_output_too_large_to_allocate_is_an_error() {
+    const ROWS: usize = 1 << 46;
+    let (one, params) = (ndarray::arr0(1.0), LinearRegression::builder());
+    let (x, few) = (one.broadcast(ROWS).unwrap(), array![1.0, 2.0, 4.0]);
+    let model = params.fit(&few, &few).unwrap();
+    let many = params.fit_multi(&few, &Array2::eye(3)).unwrap();
+    for error in [
+        model.predict(&x).err(),
+        model.prediction_intervals(&x, 0.95).err(),
+        model.diagnostics(&x, &x).err(),
+        many.predict(&x).err(),
+        params.fit_rolling(&x, &x, 5).err(),
+        params.leave_one_out(&x, &x).err(),
+        params.cross_validate(&x, &x, ROWS).err(),
+    ] {
+        assert!(
+            matches!(error, Some(Error::OutOfMemory { .. })),
+            "{error:?}"
+        );
+    }
+}

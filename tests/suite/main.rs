@@ -17,6 +17,7 @@ mod predict;
 mod rank;
 mod report;
 mod ridge;
+mod rounding;
 #[cfg(feature = "serde")]
 mod saved;
 mod strategy;

@@ -145,3 +145,48 @@ fn a_streams_residual_sum_survives_a_penalty_that_dwarfs_it() {
     // The residuals are 1e-7 of the target, whose rounding leaves them eight digits.
     assert_close(accumulator.fit().unwrap().rss(), exact, 1e-8);
 }
+
+/// Copies of a column share its slope equally, and so divide its penalty by their number.
+#[test]
+fn thousands_of_columns_with_dependent_rows() {
+    const COPIES: usize = 256;
+    let mut random = Generator::new(9);
+    for (is_repeated, weights) in [
+        (true, None),
+        (false, None),
+        (true, Some(random.weights(5, 2.0))),
+    ] {
+        let mut x = random.integers(5, 9, 200) + 200.0;
+        let last = if is_repeated {
+            x.row(0).to_owned()
+        } else {
+            &x.row(0) + &x.row(1) - x.row(2)
+        };
+        x.row_mut(4).assign(&last);
+        let mut narrow = Problem::new(x, random.vector(5));
+        narrow.weights = weights;
+        for narrow in [
+            narrow.clone().with_intercept(false),
+            narrow.clone().normalized(true),
+            narrow,
+        ] {
+            let mut wide = narrow.clone();
+            wide.x = Array2::from_shape_fn((5, 9 * COPIES), |(i, j)| narrow.x[(i, j % 9)]);
+            for alpha in [1e-9, 1e-6, 1e-3, 1.0, 1e3] {
+                let exact = Exact::ridge(&narrow, alpha / COPIES as f64);
+                let model = wide.fit_with(&wide.params().ridge(alpha)).unwrap();
+                let error =
+                    exact.slope_error((&model.coef().slice(s![..9]) * COPIES as f64).view());
+                let report = model.report();
+                assert!(
+                    error <= ACCURACY.min(report.error_bound()),
+                    "alpha {alpha:e}: off by {error:e}; {report}"
+                );
+                assert!(exact.intercept_error(model.intercept()) <= ACCURACY);
+                assert_close(model.rss(), exact.rss(), ACCURACY);
+            }
+            let refused = wide.fit_with(&wide.params().ridge(1e-30));
+            assert!(matches!(refused, Err(Error::InvalidParameter { .. })));
+        }
+    }
+}

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use ndarray::{Array1, Array2, array, s};
 use ndarray_ols::{Accumulator, Error, LinearRegression, MultiRegression, Params, Solver};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::common::check::{assert_close, bits};
@@ -261,14 +261,14 @@ fn empty_accumulators_stay_empty_for_the_same_reason() {
 
 #[test]
 fn a_newer_format_is_named_whatever_it_holds() {
-    let newer = json!({"format": 2, "object": "Forest", "payload": [true], "checksum": 0});
-    let keyed = r#"{"format": 2, "novelty": 1}"#;
-    for text in [&newer.to_string(), keyed, r#"[2, "positional"]"#] {
+    let newer = json!({"format": 3, "object": "Forest", "payload": [true], "checksum": 0});
+    let keyed = r#"{"format": 3, "novelty": 1}"#;
+    for text in [&newer.to_string(), keyed, r#"[3, "positional"]"#] {
         let message = refusal::<LinearRegression>(text);
-        assert!(message.contains("format 2, newer"), "{message}");
+        assert!(message.contains("format 3, newer"), "{message}");
     }
     // Postcard drops messages. Reading on would have given its error for a truncation.
-    let error = postcard::from_bytes::<LinearRegression>(&[2]).unwrap_err();
+    let error = postcard::from_bytes::<LinearRegression>(&[3]).unwrap_err();
     assert_eq!(error, postcard::Error::SerdeDeCustom);
 }
 
@@ -406,5 +406,53 @@ fn format_1_accumulators_open() {
     }
     for empty in fixture::<Accumulator<f32>>("empty-f32") {
         assert_eq!((empty.n_rows(), empty.n_features()), (0, 2));
+    }
+}
+
+#[test]
+fn format_1_opens_with_its_keys_in_any_order() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1");
+    let saved: Value =
+        serde_json::from_slice(&std::fs::read(folder.join("model.json")).unwrap()).unwrap();
+    let fields =
+        ["payload", "checksum", "object", "format"].map(|key| format!("{key:?}: {}", saved[key]));
+    assert_is_the_fixture_plane(
+        &serde_json::from_str(&format!("{{{}}}", fields.join(","))).unwrap(),
+    );
+}
+
+#[test]
+fn objects_survive_in_cbor_messagepack_and_toml_also_inside_a_tagged_enum() {
+    #[derive(Serialize, Deserialize)]
+    #[serde(tag = "kind")]
+    enum Stored {
+        Both {
+            model: LinearRegression,
+            accumulator: Accumulator,
+        },
+    }
+    let Problem { x, y, .. } = Generator::new(6).easy(20, 2);
+    let mut accumulator = Params::default().accumulator(2);
+    // Two chunks merge, and leave the first level of the counter empty.
+    for _ in 0..2 {
+        accumulator.update(&x, &y).unwrap();
+        accumulator.compact().unwrap();
+    }
+    accumulator.rounded_to(&[1e-7, 0.0, 0.0]).unwrap();
+    let fitted = accumulator.fit().unwrap();
+    let stored = Stored::Both {
+        model: fitted.clone(),
+        accumulator,
+    };
+
+    let mut cbor = Vec::new();
+    ciborium::into_writer(&stored, &mut cbor).unwrap();
+    for Stored::Both { model, accumulator } in [
+        ciborium::from_reader(&cbor[..]).unwrap(),
+        rmp_serde::from_slice(&rmp_serde::to_vec(&stored).unwrap()).unwrap(),
+        rmp_serde::from_slice(&rmp_serde::to_vec_named(&stored).unwrap()).unwrap(),
+        toml::from_str(&toml::to_string(&stored).unwrap()).unwrap(),
+    ] {
+        assert_eq!((&model, &accumulator.fit().unwrap()), (&fitted, &fitted));
     }
 }

@@ -1,7 +1,7 @@
 //! Rows that arrive in chunks give the fit of all of them.
 
 use ndarray::{Array1, Array2, array, s};
-use ndarray_ols::{Accumulator, Error, LinearRegression};
+use ndarray_ols::{Accumulator, Error, LinearRegression, Params};
 use proptest::prelude::*;
 
 use crate::common::check::*;
@@ -220,4 +220,28 @@ fn accumulators_of_different_problems_do_not_merge() {
             .is_err()
     );
     assert_eq!(accumulator.n_rows(), 0);
+}
+
+#[test]
+fn merges_hold_an_unnamed_accumulator_to_the_first_names() {
+    let named = |features: [&str; 2], target| {
+        let params = Params::default()
+            .feature_names(features)
+            .target_name(target);
+        let mut accumulator = params.accumulator::<f64>(2);
+        accumulator.update_one(&[1.0, 2.0], 3.0).unwrap();
+        accumulator
+    };
+    let mut all = Params::default().accumulator(2);
+    all.merge(&named(["a", "b"], "y")).unwrap();
+    for (other, cause) in [
+        (named(["b", "a"], "y"), "feature_names"),
+        (named(["a", "b"], "z"), "target_name"),
+    ] {
+        assert!(all.merge(&other).unwrap_err().to_string().contains(cause));
+    }
+    assert_eq!(
+        (all.n_rows(), all.get_params().get_target_name()),
+        (1, Some("y"))
+    );
 }

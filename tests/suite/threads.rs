@@ -115,3 +115,17 @@ fn a_model_is_shared_between_threads() {
         thread::scope(|scope| scope.spawn(|| model.predict(&problem.x)).join().unwrap());
     assert_eq!(elsewhere.unwrap(), model.predict(&problem.x).unwrap());
 }
+
+/// The workers are let go only after the fits, so a fit that waited for them would never end.
+#[test]
+fn a_fit_does_not_wait_for_a_busy_pool() {
+    let pool = ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    let (all_busy, workloads) = (Barrier::new(3), workloads());
+    pool.broadcast(|worker| {
+        all_busy.wait();
+        if worker.index() == 0 {
+            assert_solves(&workloads[0], None);
+        }
+        all_busy.wait();
+    });
+}

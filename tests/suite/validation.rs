@@ -63,7 +63,11 @@ fn folds_equal_refitting() {
                     .cross_validate(&problem.x, &problem.y, folds)
                     .unwrap();
                 let (scores, errors) = refitted(&problem, &params, folds);
-                assert_close_in_norm(&got.scores, &scores, REFIT_ACCURACY);
+                if folds == problem.y.len() {
+                    assert!(got.scores.iter().chain(&scores).all(|score| score.is_nan()));
+                } else {
+                    assert_close_in_norm(&got.scores, &scores, REFIT_ACCURACY);
+                }
                 assert_close_in_norm(&got.mean_squared_errors, &errors, REFIT_ACCURACY);
             }
         }

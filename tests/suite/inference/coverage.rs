@@ -73,3 +73,27 @@ fn hc3_covers_where_unequal_variances_defeat_the_classical_interval() {
         "{shares}"
     );
 }
+
+/// With clusters of one shape, `G - 1` degrees of freedom are exact.
+#[test]
+fn clustered_intervals_cover_with_five_clusters() {
+    let mut generator = Generator::new(3);
+    let x = Array1::from_shape_fn(100, |row| (row % 20) as f64);
+    let shares = shares(|| {
+        let own_slopes = generator.vector(5);
+        let y = Array1::from_shape_fn(100, |row| (2.0 + own_slopes[row / 20]) * x[row])
+            + generator.vector(100);
+        let model = LinearRegression::fit(&x, &y).unwrap();
+        let clusters = Covariance::clustered((0..100).map(|row| row / 20));
+        vec![covers(
+            &model
+                .diagnostics(&x, &y)
+                .unwrap()
+                .summary(clusters)
+                .unwrap(),
+            0,
+            2.0,
+        )]
+    });
+    assert!((shares[0] - LEVEL).abs() < margin(), "{shares}");
+}

@@ -1,9 +1,9 @@
 //! Linear restrictions and nested models.
 
 use ndarray::{Array1, Array2, Axis, array, s};
-use ndarray_ols::{Covariance, Error};
+use ndarray_ols::{Covariance, Error, LinearRegression, Params};
 
-use super::{TOLERANCE, oracle::Textbook, sample, variants};
+use super::{TOLERANCE, assert_says, oracle::Textbook, sample, variants};
 use crate::common::{check::*, exact::Exact, generate::Generator, problem::Problem};
 
 fn with_columns(problem: &Problem, columns: &[usize]) -> Problem {
@@ -112,5 +112,33 @@ fn models_that_cannot_be_nested_are_errors() {
             matches!(outcome, Err(Error::NotNested { .. })),
             "{outcome:?}"
         );
+    }
+}
+
+#[test]
+fn names_targets_and_intercepts_can_show_that_models_are_not_nested() {
+    let problem = sample(30);
+    let named = |names: &[&str]| {
+        LinearRegression::builder()
+            .feature_names(names)
+            .target_name("y")
+    };
+    let one = |params: Params, y: &Array1<f64>| params.fit(&problem.x.column(2), y).unwrap();
+    let full = problem.fit_with(&named(&["a", "b", "c"])).unwrap();
+    let through_origin = problem
+        .fit_with(&named(&["a", "b", "c"]).fit_intercept(false))
+        .unwrap();
+    assert_eq!(full.anova(&one(named(&["c"]), &problem.y)).unwrap().df, 2);
+    for (full, reduced, reason) in [
+        (&full, one(named(&["d"]), &problem.y), "names a feature"),
+        (
+            &full,
+            one(named(&["c"]).target_name("z"), &problem.y),
+            "different names",
+        ),
+        (&full, one(named(&["c"]), &-&problem.y), "different targets"),
+        (&through_origin, one(named(&["c"]), &problem.y), "intercept"),
+    ] {
+        assert_says(full.anova(&reduced).unwrap_err(), reason);
     }
 }

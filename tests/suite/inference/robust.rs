@@ -1,7 +1,7 @@
 //! Sandwich covariances, against their defining sums over pairs of rows.
 
-use ndarray::{Array2, s};
-use ndarray_ols::{Covariance, Error};
+use ndarray::{Array1, Array2, array, s};
+use ndarray_ols::{Covariance, Error, LinearRegression};
 
 use super::{TOLERANCE, covariances, oracle::Textbook, sample, variants};
 use crate::common::check::*;
@@ -79,4 +79,52 @@ fn too_many_lags_or_too_few_labels_are_errors() {
         let outcome = problem.diagnose(&model).summary(covariance);
         assert!(matches!(outcome, Err(Error::InvalidParameter { .. })));
     }
+}
+
+/// A row with an indicator of its own takes no part in the other coefficients.
+#[test]
+fn a_row_of_leverage_one_leaves_the_errors_that_do_not_rest_on_it() {
+    for mut problem in variants(40) {
+        let exact = Textbook::new(&problem.rows(0..39));
+        let own = Array1::from_shape_fn(40, |row| f64::from(row == 39));
+        problem.x.push_column(own.view()).unwrap();
+        let model = problem.fit();
+        for covariance in [Covariance::Hc2, Covariance::Hc3] {
+            let want = by_definition(&exact, &covariance).diag().sqrt();
+            let summary = problem.diagnose(&model).summary(covariance).unwrap();
+            let mut errors = summary.std_errors().to_vec();
+            assert!(errors.remove(3).is_nan());
+            assert_each_close(&Array1::from(errors), &want, TOLERANCE);
+        }
+    }
+}
+
+/// The values are from fixest 0.14: `m <- feols(y ~ x + z, cluster = ~g)`, then `coeftable(m)`,
+/// `confint(m)` and `wald(m, "x|z")`.
+#[test]
+fn clustered_tests_have_one_degree_of_freedom_fewer_than_the_clusters() {
+    let x = array![
+        [1., 4., 2., 5., 3., 8., 6., 2., 7., 9., 1., 4.],
+        [3., 1., 4., 1., 5., 9., 2., 6., 5., 3., 5., 8.]
+    ]
+    .reversed_axes();
+    let y = array![2., 6., 3., 9., 4., 11., 5., 1., 12., 17., 6., 7.];
+    let model = LinearRegression::fit(&x, &y).unwrap();
+    let clusters = Covariance::clustered("aaabbbccdddd".chars());
+    let summary = model
+        .diagnostics(&x, &y)
+        .unwrap()
+        .summary(clusters)
+        .unwrap();
+    assert_eq!((summary.df_test(), summary.df_resid()), (3, 9));
+    let p_values = array![0.0002840369516252435, 0.9220677634434162, 0.739200718349734];
+    assert_each_close(&summary.p_values(), &p_values, TOLERANCE);
+    let limits = array![1.2523734750479028, 1.733773507811923];
+    assert_each_close(&summary.conf_int(0.95).unwrap().row(0), &limits, TOLERANCE);
+    let both = summary.test(&Array2::eye(3).slice(s![..2, ..]), &array![0.0, 0.0]);
+    for test in [summary.f_test(), both.unwrap()] {
+        assert_eq!(test.df_resid, Some(3));
+        assert_close(test.p_value, 0.0006106210974720844, TOLERANCE);
+    }
+    assert_eq!(model.summary().unwrap().df_test(), 9);
 }

@@ -163,8 +163,13 @@ fn leverage_one() {
     }
     for covariance in [Covariance::Hc2, Covariance::Hc3] {
         let summary = diagnostics.summary(covariance).unwrap();
-        assert_nan(summary.std_errors());
-        assert_says(summary, "leverage 1");
+        let undefined = summary.std_errors().mapv(f64::is_nan);
+        assert_eq!(undefined, array![true, false, false, false, false]);
+        assert!(summary.f_test().statistic.is_nan());
+        assert_says(
+            summary,
+            "leverage 1, so this covariance gives no variance to: x0.",
+        );
     }
 }
 
