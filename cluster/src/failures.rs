@@ -3,16 +3,15 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use datafusion::arrow::datatypes::SchemaRef;
 use datafusion::catalog::Session;
 use datafusion::common::{DataFusionError, Result};
 use datafusion::execution::context::QueryPlanner;
-use datafusion::execution::{SendableRecordBatchStream, TaskContext};
 use datafusion::logical_expr::LogicalPlan;
 use datafusion::physical_plan::stream::RecordBatchStreamAdapter;
-use datafusion::physical_plan::streaming::{PartitionStream, StreamingTableExec};
 use datafusion::physical_plan::{ExecutionPlan, execute_stream};
-use futures::{TryStreamExt, stream};
+use futures::TryStreamExt;
+
+use crate::wrapped::wrapped;
 
 const LOST_EXECUTOR: &str = "an executor was lost, so the query has no result: run it again";
 /// They reach the client as text, so the text is all there is to tell them by.
@@ -46,38 +45,15 @@ impl QueryPlanner for ExplainFailures {
         session: &dyn Session,
     ) -> Result<Arc<dyn ExecutionPlan>> {
         let plan = self.0.create_physical_plan(plan, session).await?;
-        let schema = plan.schema();
-        let results = Arc::new(Results {
-            plan,
-            schema: Arc::clone(&schema),
-        });
-        Ok(Arc::new(StreamingTableExec::try_new(
-            schema,
-            vec![results],
-            None,
-            [],
-            false,
-            None,
-        )?))
-    }
-}
-
-#[derive(Debug)]
-struct Results {
-    plan: Arc<dyn ExecutionPlan>,
-    schema: SchemaRef,
-}
-
-impl PartitionStream for Results {
-    fn schema(&self) -> &SchemaRef {
-        &self.schema
-    }
-
-    fn execute(&self, context: Arc<TaskContext>) -> SendableRecordBatchStream {
-        let batches = stream::iter([execute_stream(Arc::clone(&self.plan), context)]).try_flatten();
-        Box::pin(RecordBatchStreamAdapter::new(
-            Arc::clone(&self.schema),
-            batches.map_err(explain),
-        ))
+        wrapped(plan, |plan, context| {
+            let (schema, batches) = (
+                plan.schema(),
+                execute_stream(plan, context).map_err(explain)?,
+            );
+            Ok(Box::pin(RecordBatchStreamAdapter::new(
+                schema,
+                batches.map_err(explain),
+            )))
+        })
     }
 }

@@ -56,7 +56,30 @@ impl LeastSquares {
             return not_impl_err!("{} takes no DISTINCT: use a subquery", self.name);
         }
         self.check_count(args.exprs.len())?;
-        Ok(Groups::new(self.variant, args.exprs.len()))
+        let spacings: Vec<f64> = args
+            .expr_fields
+            .iter()
+            .map(|it| spacing(it.data_type()))
+            .collect();
+        Ok(Groups::new(self.variant, spacings))
+    }
+}
+
+/// The type in which an argument arrives. Narrow floats stay so, for the rank rule to know their rounding.
+fn coerced(data_type: &DataType) -> DataType {
+    match data_type {
+        DataType::Dictionary(_, values) => coerced(values),
+        DataType::Float16 | DataType::Float32 => data_type.clone(),
+        _ => DataType::Float64,
+    }
+}
+
+/// The gap from 1 to the next number of a coerced type.
+fn spacing(data_type: &DataType) -> f64 {
+    match data_type {
+        DataType::Float16 => 1.0 / 1024.0,
+        DataType::Float32 => f32::EPSILON.into(),
+        _ => f64::EPSILON,
     }
 }
 
@@ -85,7 +108,7 @@ impl AggregateUDFImpl for LeastSquares {
                 self.name,
                 types[i]
             ),
-            None => Ok(vec![DataType::Float64; types.len()]),
+            None => Ok(types.iter().map(coerced).collect()),
         }
     }
 

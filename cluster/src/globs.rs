@@ -3,54 +3,41 @@
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use datafusion::catalog::Session;
 use datafusion::common::tree_node::{Transformed, TreeNodeRecursion};
 use datafusion::common::{Result, plan_datafusion_err, plan_err};
 use datafusion::datasource::listing::{ListingTable, ListingTableConfig, ListingTableUrl};
 use datafusion::datasource::{TableProvider, provider_as_source, source_as_provider};
-use datafusion::execution::context::QueryPlanner;
 use datafusion::logical_expr::{LogicalPlan, TableSource};
-use datafusion::physical_plan::ExecutionPlan;
 use futures::TryStreamExt;
 
-/// A planner that replaces globs by their files, and leaves the rest to the one inside.
-#[derive(Debug)]
-pub(crate) struct ExpandGlobs(pub Arc<dyn QueryPlanner + Send + Sync>);
-
-#[async_trait]
-impl QueryPlanner for ExpandGlobs {
-    async fn create_physical_plan(
-        &self,
-        plan: &LogicalPlan,
-        session: &dyn Session,
-    ) -> Result<Arc<dyn ExecutionPlan>> {
-        let mut sources = Vec::new();
-        plan.apply_with_subqueries(|node| {
-            if let LogicalPlan::TableScan(scan) = node {
-                sources.push(Arc::clone(&scan.source));
-            }
-            Ok(TreeNodeRecursion::Continue)
-        })?;
-        let mut replacements = Vec::new();
-        for source in sources {
-            if let Some(expanded) = expand(&source, session).await? {
-                replacements.push((source, expanded));
-            }
+/// The plan with each glob replaced by its files.
+pub(crate) async fn expand_globs(plan: &LogicalPlan, session: &dyn Session) -> Result<LogicalPlan> {
+    let mut sources = Vec::new();
+    plan.apply_with_subqueries(|node| {
+        if let LogicalPlan::TableScan(scan) = node {
+            sources.push(Arc::clone(&scan.source));
         }
-        let plan = plan.clone().transform_up_with_subqueries(|mut node| {
-            if let LogicalPlan::TableScan(scan) = &mut node
-                && let Some((_, new)) = replacements
-                    .iter()
-                    .find(|(old, _)| Arc::ptr_eq(old, &scan.source))
-            {
-                scan.source = Arc::clone(new);
-                return Ok(Transformed::yes(node));
-            }
-            Ok(Transformed::no(node))
-        })?;
-        self.0.create_physical_plan(&plan.data, session).await
+        Ok(TreeNodeRecursion::Continue)
+    })?;
+    let mut replacements = Vec::new();
+    for source in sources {
+        if let Some(expanded) = expand(&source, session).await? {
+            replacements.push((source, expanded));
+        }
     }
+    let plan = plan.clone().transform_up_with_subqueries(|mut node| {
+        if let LogicalPlan::TableScan(scan) = &mut node
+            && let Some((_, new)) = replacements
+                .iter()
+                .find(|(old, _)| Arc::ptr_eq(old, &scan.source))
+        {
+            scan.source = Arc::clone(new);
+            return Ok(Transformed::yes(node));
+        }
+        Ok(Transformed::no(node))
+    })?;
+    Ok(plan.data)
 }
 
 /// The same table as a list of files, if it has a glob.

@@ -8,8 +8,6 @@ use crate::variant::Variant;
 
 /// Once this many rows may be waiting, they are factored: thousands of full buffers take gigabytes.
 const MAX_WAITING_ROWS: usize = 96;
-/// For the estimate of memory: an accumulator holds a factor for each set bit in its count of chunks.
-const TYPICAL_FACTORS: usize = 4;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Partial {
@@ -58,8 +56,20 @@ impl Group {
         self.accumulator.merge(other)
     }
 
-    pub fn fit(&self) -> Result<Option<LinearRegression>> {
-        self.if_any_rows().map(Accumulator::fit).transpose()
+    /// `spacings` are those of the arguments' types.
+    pub fn fit(&self, variant: Variant, spacings: &[f64]) -> Result<Option<LinearRegression>> {
+        let Some(accumulator) = self.if_any_rows() else {
+            return Ok(None);
+        };
+        if spacings.iter().all(|&spacing| spacing == f64::EPSILON) {
+            return accumulator.fit().map(Some);
+        }
+        let (mut accumulator, features) = (
+            accumulator.clone(),
+            &spacings[variant.leading_arguments().len()..],
+        );
+        accumulator.rounded_to(&[features, &spacings[..1]].concat())?;
+        accumulator.fit().map(Some)
     }
 
     pub fn partial(&self) -> Option<Partial> {
@@ -70,10 +80,7 @@ impl Group {
         Some(&self.accumulator).filter(|accumulator| accumulator.n_rows() > 0)
     }
 
-    /// The rough size of `groups` that share this many rows and merged accumulators.
-    pub fn size(groups: usize, width: usize, rows: usize, merges: usize) -> usize {
-        let waiting = rows.min(groups * MAX_WAITING_ROWS);
-        let factors = (merges + rows / MAX_WAITING_ROWS).min(groups * TYPICAL_FACTORS);
-        groups * size_of::<Self>() + (waiting + factors * width) * width * size_of::<f64>()
+    pub fn heap_bytes(&self) -> usize {
+        self.accumulator.heap_bytes()
     }
 }

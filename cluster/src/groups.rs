@@ -16,32 +16,30 @@ const MIN_RUN_ROWS: usize = 512;
 #[derive(Debug)]
 pub(crate) struct Groups {
     variant: Variant,
-    /// The number of arguments.
-    width: usize,
+    /// For each argument, the gap from 1 to the next number of its type.
+    spacings: Vec<f64>,
     groups: Vec<Group>,
     sorter: Sorter,
     scratch: Vec<f64>,
-    /// For the estimate of memory.
-    rows_added: usize,
-    merges: usize,
+    /// What the groups hold between them. The engine asks too often for them to be visited.
+    heap_bytes: usize,
 }
 
 impl Groups {
-    pub fn new(variant: Variant, width: usize) -> Self {
+    pub fn new(variant: Variant, spacings: Vec<f64>) -> Self {
         Self {
             variant,
-            width,
             groups: Vec::new(),
-            sorter: Sorter::new(width),
+            sorter: Sorter::new(spacings.len()),
+            spacings,
             scratch: Vec::new(),
-            rows_added: 0,
-            merges: 0,
+            heap_bytes: 0,
         }
     }
 
     pub fn grow(&mut self, groups: usize) {
         self.groups
-            .resize_with(groups, || Group::new(self.variant, self.width));
+            .resize_with(groups, || Group::new(self.variant, self.spacings.len()));
     }
 
     /// Adds rows that come in runs, each given by its group and its length.
@@ -54,15 +52,17 @@ impl Groups {
         for (group, len) in runs {
             let run = start..start + len;
             if len >= MIN_RUN_ROWS {
-                self.groups[group]
-                    .add(self.variant, rows.matrix(run, &mut self.scratch))
-                    .map_err(|error| self.variant.error(error))?;
+                let rows = rows.matrix(run, &mut self.scratch);
+                metered(&mut self.groups[group], &mut self.heap_bytes, |group| {
+                    group.add(self.variant, rows)
+                })
+                .map_err(|error| self.variant.error(error))?;
             } else {
                 run.for_each(|row| self.sorter.push(group, rows.row(row)));
             }
             start += len;
         }
-        self.rows_added += rows.len();
+
         self.settle_if_full()
     }
 
@@ -76,20 +76,19 @@ impl Groups {
             match state? {
                 None => {}
                 Some(Partial::Accumulator(other)) => {
-                    self.groups[group]
-                        .merge(&other)
-                        .map_err(|error| self.variant.error(error))?;
-                    self.merges += 1;
+                    metered(&mut self.groups[group], &mut self.heap_bytes, |group| {
+                        group.merge(&other)
+                    })
+                    .map_err(|error| self.variant.error(error))?;
                 }
-                Some(Partial::Row(row)) if row.len() == self.width => {
+                Some(Partial::Row(row)) if row.len() == self.spacings.len() => {
                     self.sorter.push(group, row);
-                    self.rows_added += 1;
                 }
                 Some(Partial::Row(row)) => {
                     return exec_err!(
                         "a partial fit has {} arguments, not {}",
                         row.len(),
-                        self.width
+                        self.spacings.len()
                     );
                 }
             }
@@ -110,11 +109,14 @@ impl Groups {
             variant,
             groups,
             sorter,
+            heap_bytes,
             ..
         } = self;
         sorter
             .drain(groups.len(), |group, rows| {
-                groups[group].add(*variant, rows)
+                metered(&mut groups[group], heap_bytes, |group| {
+                    group.add(*variant, rows)
+                })
             })
             .map_err(|error| variant.error(error))?;
         Ok(groups)
@@ -123,23 +125,39 @@ impl Groups {
     fn take(&mut self, emit_to: EmitTo) -> Result<Vec<Group>> {
         self.settle()?;
         let taken = emit_to.take_needed(&mut self.groups);
+        self.heap_bytes -= taken.iter().map(Group::heap_bytes).sum::<usize>();
         if self.groups.is_empty() {
             // The engine may be emptying this to win its memory back.
-            *self = Self::new(self.variant, self.width);
+            *self = Self::new(self.variant, self.spacings.clone());
         }
         Ok(taken)
     }
 
-    pub fn variant(&self) -> Variant {
-        self.variant
+    /// The results of all the groups so far, which are kept.
+    pub fn results_so_far(&mut self) -> Result<ArrayRef> {
+        self.settle()?;
+        self.results(&self.groups)
+    }
+
+    fn results(&self, groups: &[Group]) -> Result<ArrayRef> {
+        let fit = |group: &Group| group.fit(self.variant, &self.spacings);
+        let fits = groups
+            .iter()
+            .map(|group| fit(group).map_err(|error| self.variant.error(error)));
+        self.variant.output.column(fits)
     }
 }
 
-pub(crate) fn results(variant: Variant, groups: &[Group]) -> Result<ArrayRef> {
-    let fits = groups
-        .iter()
-        .map(|group| group.fit().map_err(|error| variant.error(error)));
-    variant.output.column(fits)
+/// Changes a group, and `heap_bytes` by as much as the group's memory.
+fn metered<T>(
+    group: &mut Group,
+    heap_bytes: &mut usize,
+    change: impl FnOnce(&mut Group) -> T,
+) -> T {
+    *heap_bytes -= group.heap_bytes();
+    let outcome = change(group);
+    *heap_bytes += group.heap_bytes();
+    outcome
 }
 
 /// The partial states, with NULL for a group that has no rows.
@@ -177,7 +195,8 @@ impl GroupsAccumulator for Groups {
     }
 
     fn evaluate(&mut self, emit_to: EmitTo) -> Result<ArrayRef> {
-        results(self.variant, &self.take(emit_to)?)
+        let groups = self.take(emit_to)?;
+        self.results(&groups)
     }
 
     fn convert_to_state(
@@ -192,9 +211,9 @@ impl GroupsAccumulator for Groups {
         Ok(vec![bytes::save(states)?])
     }
 
-    /// An estimate: the engine asks after every batch, which is too often to visit the groups.
     fn size(&self) -> usize {
-        Group::size(self.groups.len(), self.width, self.rows_added, self.merges)
+        self.groups.capacity() * size_of::<Group>()
+            + self.heap_bytes
             + self.sorter.size()
             + self.scratch.capacity() * size_of::<f64>()
     }

@@ -16,6 +16,7 @@
 //! Start from [`embedded`] or [`remote`], or add the functions to your own session with
 //! [`register`].
 
+mod budget;
 mod bytes;
 mod failures;
 mod function;
@@ -23,11 +24,14 @@ mod globs;
 mod group;
 mod groups;
 mod output;
+mod planner;
 mod rows;
 mod session;
 mod sorter;
 mod ungrouped;
 mod variant;
+mod windows;
+mod wrapped;
 
 pub use datafusion;
 pub use ndarray_ols;

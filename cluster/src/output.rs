@@ -7,7 +7,7 @@ use datafusion::arrow::array::{
 };
 use datafusion::arrow::datatypes::{DataType, Field, Fields};
 use datafusion::common::{DataFusionError, Result, exec_err};
-use ndarray_ols::LinearRegression;
+use ndarray_ols::{LinearRegression, Summary};
 
 use crate::bytes;
 
@@ -81,10 +81,17 @@ impl Statistics {
         let slopes = fit.map_or(0, LinearRegression::n_features);
         let errors = summary.map(|summary| summary.std_errors());
 
+        // The choice of least norm says nothing of the data, and SQL has no note to say so.
+        let identified =
+            |summary: &Summary, j: usize| summary.is_identified()[j].then(|| summary.coef()[j]);
         self.coef
-            .append_option(fit.map(|fit| fit.coef().into_iter().map(defined)));
-        self.intercept
-            .append_option(fit.map(LinearRegression::intercept));
+            .append_option(summary.map(|summary| (0..slopes).map(|j| identified(summary, j))));
+        self.intercept.append_option(summary.and_then(
+            |summary| match summary.coef().get(slopes) {
+                Some(_) => identified(summary, slopes),
+                None => Some(0.0),
+            },
+        ));
         self.std_errors
             .append_option(errors.map(|errors| errors.into_iter().take(slopes).map(defined)));
         self.intercept_std_error

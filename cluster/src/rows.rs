@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use datafusion::arrow::array::{Array, ArrayRef, BooleanArray};
 use datafusion::arrow::buffer::{BooleanBuffer, ScalarBuffer};
-use datafusion::arrow::compute::FilterBuilder;
+use datafusion::arrow::compute::{FilterBuilder, cast};
+use datafusion::arrow::datatypes::DataType;
 use datafusion::common::Result;
 use datafusion::common::cast::as_float64_array;
 use ndarray_ols::ndarray::{ArrayView2, ShapeBuilder};
@@ -35,7 +36,9 @@ impl Rows {
                 Some(predicate) => &predicate.filter(column)?,
                 None => column,
             };
-            Ok(as_float64_array(column)?.values().clone())
+            Ok(as_float64_array(&cast(column, &DataType::Float64)?)?
+                .values()
+                .clone())
         };
         let columns = arguments.iter().map(values).collect::<Result<_>>()?;
         Ok(Self { columns, kept })

@@ -7,8 +7,9 @@ use datafusion::common::Result;
 use datafusion::execution::SessionStateBuilder;
 use datafusion::prelude::{SessionConfig, SessionContext};
 
+use crate::budget::{MERGED_FILES, WithinLimit};
 use crate::failures::ExplainFailures;
-use crate::globs::ExpandGlobs;
+use crate::planner::ForCluster;
 use crate::register;
 
 /// A session that runs its queries in this process, on every core.
@@ -18,7 +19,15 @@ use crate::register;
 pub fn embedded() -> Result<SessionContext> {
     let mut context = SessionContext::new();
     register(&mut context)?;
-    Ok(context.enable_url_table())
+    context
+        .runtime_env()
+        .disk_manager
+        .set_max_spill_merge_fan_in(MERGED_FILES);
+    let planner = WithinLimit(Arc::clone(context.state().query_planner()));
+    let state = context
+        .into_state_builder()
+        .with_query_planner(Arc::new(planner));
+    Ok(SessionContext::from(state.build()).enable_url_table())
 }
 
 /// A session that sends its queries to the scheduler at `host:port`, from `ols-sql scheduler`.
@@ -34,7 +43,7 @@ pub async fn remote(scheduler: &str) -> Result<SessionContext> {
     let url = format!("df://{scheduler}");
     let mut context = SessionContext::remote_with_state(&url, state).await?;
     register(&mut context)?;
-    let planner = ExpandGlobs(Arc::clone(context.state().query_planner()));
+    let planner = ForCluster(Arc::clone(context.state().query_planner()));
     let state = context
         .into_state_builder()
         .with_query_planner(Arc::new(ExplainFailures(Arc::new(planner))));

@@ -6,7 +6,7 @@ use datafusion::arrow::array::ArrayRef;
 use datafusion::common::{Result, ScalarValue};
 use datafusion::logical_expr::{Accumulator, GroupsAccumulator};
 
-use crate::groups::{Groups, results, states};
+use crate::groups::{Groups, states};
 use crate::rows::Rows;
 
 #[derive(Debug)]
@@ -36,7 +36,7 @@ impl Accumulator for Ungrouped {
 
     /// It keeps the rows, since a growing window asks again.
     fn evaluate(&mut self) -> Result<ScalarValue> {
-        ScalarValue::try_from_array(&results(self.0.variant(), self.0.settle()?)?, 0)
+        ScalarValue::try_from_array(&self.0.results_so_far()?, 0)
     }
 
     fn size(&self) -> usize {

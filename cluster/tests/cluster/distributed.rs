@@ -1,9 +1,11 @@
 //! The same functions on Ballista, also when executors die.
 
 use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 
-use datafusion::arrow::array::RecordBatch;
+use datafusion::arrow::array::{AsArray, RecordBatch};
+use datafusion::arrow::datatypes::Int64Type;
 use ndarray_ols::Params;
 use ndarray_ols_datafusion::{embedded, remote};
 use tokio::time::timeout;
@@ -14,8 +16,17 @@ use crate::servers::{Cluster, PATIENCE, PROGRAM, Server, wait_until};
 /// Each row is repeated this often, to make a query last some seconds.
 const REPEATS: usize = 100;
 
+/// The private folders that the executor has made in the one that it was given.
+fn work_folders(executor: &Server) -> Vec<PathBuf> {
+    let entries = fs::read_dir(executor.folder.path().join("work")).unwrap();
+    entries.map(|entry| entry.unwrap().path()).collect()
+}
+
 fn has_worked(executor: &Server) -> bool {
-    fs::read_dir(executor.folder.path().join("work")).is_ok_and(|mut jobs| jobs.next().is_some())
+    fs::read_dir(&work_folders(executor)[0])
+        .unwrap()
+        .next()
+        .is_some()
 }
 
 #[tokio::test]
@@ -194,5 +205,70 @@ fn servers_listen_on_loopback_alone() {
                 .collect();
             assert_eq!(own, [&format!("{loopback:08X}{port}")]);
         }
+    }
+}
+
+#[tokio::test]
+async fn a_windows_filter_chooses_the_rows_or_is_refused() {
+    let (cluster, sales) = (Cluster::start(), Sales::write());
+    let context = remote(&cluster.address()).await.unwrap();
+    let window = "FILTER (WHERE region = 0) OVER ()";
+    let sql = |calls| format!("SELECT {calls} FROM {} LIMIT 1", sales.table("*"));
+    let calls = format!("ols(y, time, price) {window}, count(*) {window}");
+    let batch = query(&context, &sql(calls)).await.unwrap();
+    let expected = sales.fit(&Params::default(), |row| f64::from(row.region == 0));
+    Statistics::at(batch.column(0), 0)
+        .unwrap()
+        .assert_near(&Statistics::of(&expected));
+    let rows = sales.rows.iter().filter(|row| row.region == 0).count();
+    assert_eq!(
+        batch.column(1).as_primitive::<Int64Type>().value(0),
+        rows as i64
+    );
+
+    let error = query(&context, &sql(format!("array_agg(y) {window}")))
+        .await
+        .unwrap_err();
+    assert!(error.to_string().contains("takes no FILTER"), "{error}");
+}
+
+#[tokio::test]
+async fn compressed_text_is_refused_for_what_it_is() {
+    let (cluster, sales) = (Cluster::start(), Sales::write());
+    let file = format!("'{}/sales.csv.gz'", sales.folder.path().display());
+    let options = "OPTIONS ('format.compression' 'gzip', 'format.has_header' 'true')";
+    let copy = format!(
+        "COPY (SELECT * FROM {}) TO {file} STORED AS CSV {options}",
+        sales.table("0")
+    );
+    query(&embedded().unwrap(), &copy).await.unwrap();
+    let context = remote(&cluster.address()).await.unwrap();
+    let create = format!("CREATE EXTERNAL TABLE packed STORED AS CSV LOCATION {file} {options}");
+    context.sql(&create).await.unwrap();
+    let error = query(&context, "SELECT ols(y, price) FROM packed")
+        .await
+        .unwrap_err();
+    assert!(error.to_string().contains("compressed text"), "{error}");
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn an_executors_results_are_private_and_go_when_it_stops() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let (mut cluster, sales) = (Cluster::start(), Sales::write());
+    let context = remote(&cluster.address()).await.unwrap();
+    query(&context, &format!("SELECT * FROM {}", sales.table("*")))
+        .await
+        .unwrap();
+    assert!(cluster.executors.iter().any(has_worked));
+    for (executor, signal) in cluster.executors.iter_mut().zip(["TERM", "INT"]) {
+        let mode = fs::metadata(&work_folders(executor)[0])
+            .unwrap()
+            .permissions()
+            .mode();
+        assert_eq!(mode & 0o777, 0o700);
+        executor.stop(signal);
+        assert_eq!(work_folders(executor), Vec::<PathBuf>::new());
     }
 }

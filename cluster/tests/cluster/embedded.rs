@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use datafusion::arrow::array::{Array, RecordBatch};
+use datafusion::arrow::array::{Array, AsArray, RecordBatch};
+use datafusion::arrow::datatypes::Int64Type;
 use ndarray_ols::Params;
 use ndarray_ols_datafusion::{embedded, models};
 
@@ -13,7 +14,7 @@ const PLANE: &str = "(1, 10, 0.5), (3, 10, 3.5), (1, 14, -2.5), (3, 14, 2.5)";
 
 fn plane() -> Statistics {
     Statistics {
-        coefficients: vec![2.0, -0.5, 3.0],
+        coefficients: vec![Some(2.0), Some(-0.5), Some(3.0)],
         std_errors: vec![Some(0.5), Some(0.25), Some(10.25_f64.sqrt())],
         r_squared: Some(20.0 / 21.0),
         rank: 2,
@@ -118,7 +119,7 @@ async fn an_empty_group_is_null() {
 #[tokio::test]
 async fn what_dependent_columns_leave_undefined_is_null() {
     let expected = Statistics {
-        coefficients: vec![1.0, 1.0, -0.5, 3.0],
+        coefficients: vec![None, None, Some(-0.5), Some(3.0)],
         std_errors: vec![None, None, Some(0.25), Some(10.25_f64.sqrt())],
         ..plane()
     };
@@ -203,5 +204,67 @@ async fn bad_input_is_an_error_that_names_the_cause() {
                 .to_string();
             assert!(message.contains(cause), "{sql}: {message}");
         }
+    }
+}
+
+#[tokio::test]
+async fn a_group_that_shows_no_slope_has_none_as_in_regr_slope() {
+    let rows = "(0, 4, 1.0), (0, 4, 7.0), (1, 9, 2.0)";
+    let sql =
+        format!("SELECT ols(y, x), regr_slope(y, x) FROM (VALUES {rows}) t(g, x, y) GROUP BY g");
+    let batch = run(&sql).await;
+    for group in 0..2 {
+        assert!(batch.column(1).is_null(group));
+        assert_eq!(
+            Statistics::at(batch.column(0), group).unwrap().coefficients,
+            [None, None]
+        );
+    }
+}
+
+/// The clock would be constant in `REAL`: each column keeps the rounding of its own type.
+#[tokio::test]
+async fn the_rounding_of_real_columns_is_not_rank() {
+    let rows = "SELECT CAST(sin(value) AS REAL) AS a, CAST(cos(3 * value) AS REAL) AS b, \
+        1800000000000 + value AS clock, sin(7 * value) AS y, value % 2 AS g FROM range(20000)";
+    for grouping in ["", "GROUP BY g"] {
+        let fitted = fit(&format!(
+            "SELECT ols(y, a, b, a + b, clock) FROM ({rows}) {grouping}"
+        ))
+        .await;
+        assert_eq!(fitted.rank, 3);
+        assert!(fitted.coefficients[0].is_none() && fitted.coefficients[3].is_some());
+    }
+}
+
+#[tokio::test]
+async fn many_groups_spill_under_a_memory_limit() {
+    const GROUPS: usize = 100_000;
+    for (limit, rows) in [("8M", 4), ("32M", 4), ("16M", 20)] {
+        let context = embedded().unwrap();
+        for setting in [
+            format!("runtime.memory_limit = '{limit}'"),
+            "execution.target_partitions = 2".into(),
+        ] {
+            context
+                .sql(&format!("SET datafusion.{setting}"))
+                .await
+                .unwrap();
+        }
+        let table = format!(
+            "SELECT value % {GROUPS} AS g, value AS x FROM range({})",
+            rows * GROUPS
+        );
+        let fits = format!("SELECT ols(3 * x + g, x) AS fit FROM ({table}) GROUP BY g");
+        let sql = format!(
+            "SELECT count(*) FROM ({fits}) WHERE fit['n_rows'] = {rows} AND abs(fit['coef'][1] - 3) < 1e-12"
+        );
+        let batch = query(&context, &sql)
+            .await
+            .unwrap_or_else(|error| panic!("{limit}: {error}"));
+        assert_eq!(
+            batch.column(0).as_primitive::<Int64Type>().value(0),
+            GROUPS as i64
+        );
     }
 }

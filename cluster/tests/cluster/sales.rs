@@ -155,7 +155,7 @@ pub async fn query(context: &SessionContext, sql: &str) -> Result<RecordBatch> {
 #[derive(Debug, PartialEq)]
 pub struct Statistics {
     /// The slopes, then the intercept.
-    pub coefficients: Vec<f64>,
+    pub coefficients: Vec<Option<f64>>,
     pub std_errors: Vec<Option<f64>>,
     pub r_squared: Option<f64>,
     pub rank: i64,
@@ -178,10 +178,7 @@ impl Statistics {
             values
         };
         column.is_valid(row).then(|| Self {
-            coefficients: joined("coef", "intercept")
-                .into_iter()
-                .map(Option::unwrap)
-                .collect(),
+            coefficients: joined("coef", "intercept"),
             std_errors: joined("std_errors", "intercept_std_error"),
             r_squared: reals(field("r_squared"))[row],
             rank: whole("rank"),
@@ -194,13 +191,16 @@ impl Statistics {
         let defined = |value: f64| (!value.is_nan()).then_some(value);
         let mut std_errors: Vec<_> = summary.std_errors().iter().copied().map(defined).collect();
         std_errors.resize(model.n_features() + 1, None);
+        let identified = |(&value, &is_identified): (&f64, &bool)| is_identified.then_some(value);
+        let mut coefficients: Vec<_> = summary
+            .coef()
+            .iter()
+            .zip(summary.is_identified())
+            .map(identified)
+            .collect();
+        coefficients.resize(model.n_features() + 1, Some(0.0));
         Self {
-            coefficients: model
-                .coef()
-                .iter()
-                .copied()
-                .chain([model.intercept()])
-                .collect(),
+            coefficients,
             std_errors,
             r_squared: defined(summary.r_squared()),
             rank: model.rank() as i64,
@@ -211,7 +211,7 @@ impl Statistics {
     #[track_caller]
     pub fn assert_near(&self, expected: &Self) {
         let reals = |of: &Self| {
-            let coefficients = of.coefficients.iter().copied().map(Some);
+            let coefficients = of.coefficients.iter().copied();
             coefficients
                 .chain(of.std_errors.clone())
                 .chain([of.r_squared])

@@ -57,6 +57,22 @@ impl Server {
         server
     }
 
+    /// Sends a signal, and waits for the process to end.
+    #[cfg(unix)]
+    pub fn stop(&mut self, signal: &str) {
+        let kill = format!("kill -s {signal} {}", self.process.id());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &kill])
+                .status()
+                .unwrap()
+                .success()
+        );
+        wait_until("a server stops", || {
+            self.process.try_wait().unwrap().is_some()
+        });
+    }
+
     pub fn log(&self) -> String {
         fs::read_to_string(self.folder.path().join("log")).unwrap()
     }
