@@ -5,13 +5,14 @@ ON_LAPACK := --features io,plot,serde
 ON_FAER := $(ON_LAPACK) --no-default-features --features faer
 EXAMPLES := one_feature boston two_features course_grade
 PEERS := --manifest-path benches/peers/Cargo.toml
+WASM := --manifest-path .ci/wasm/Cargo.toml
 # The engine's build is large, so it lives outside the checkout, where every clone can reuse it.
 CLUSTER_TARGET_DIR ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/ndarray-ols/cluster
 CLUSTER := --manifest-path cluster/Cargo.toml --locked --target-dir "$(CLUSTER_TARGET_DIR)"
 PYTHON_TOOLS := target/python-tools
 APT_GET := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq
 
-.PHONY: demo test test-faer test-reference test-cluster lint lint-rust lint-cluster lint-python \
+.PHONY: demo test test-faer test-reference test-cluster test-portable lint lint-rust lint-cluster lint-python \
 	bench-peers bench-cluster lapack
 
 demo: lapack
@@ -35,14 +36,20 @@ test-reference: lapack
 test-cluster: lapack
 	cargo test $(CLUSTER)
 
+test-portable:
+	.ci/portable
+
 lint: lint-rust lint-cluster lint-python
 
 lint-rust: lapack
 	cargo fmt --check
 	cargo fmt --check $(PEERS)
+	cargo fmt --check $(WASM)
 	cargo clippy $(ON_LAPACK) --all-targets -- -D warnings
 	cargo clippy $(ON_FAER) --all-targets -- -D warnings
 	cargo clippy --all-targets $(PEERS) -- -D warnings
+	cargo clippy $(WASM) -- -D warnings
+	cargo clippy -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc $(ON_LAPACK) --no-deps
 
 lint-cluster: lapack
@@ -73,8 +80,8 @@ lapack:
 		echo "OpenBLAS, which provides LAPACK, is missing: installing libopenblas-dev and pkg-config with apt."; \
 		$(APT_GET) update; \
 		$(APT_GET) install --yes libopenblas-dev pkg-config; \
-	elif ! pkg-config --exists lapack 2>/dev/null; then \
+	elif ! pkg-config --exists flexiblas 2>/dev/null && ! pkg-config --exists lapack 2>/dev/null; then \
 		echo "LAPACK is missing. Install pkg-config and OpenBLAS: libopenblas-dev on Debian and Ubuntu," >&2; \
-		echo "openblas-devel and lapack-devel on Fedora, openblas on Arch." >&2; \
+		echo "flexiblas-devel on Fedora, openblas on Arch." >&2; \
 		exit 1; \
 	fi

@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_info
 
 from . import native
 from .pages import PACKAGE
@@ -99,5 +100,12 @@ def versions() -> str:
             *(f"{name} {locked[name]}" for name in CRATES),
             f"Python {platform.python_version()}",
             *(f"{name} {version(name)}" for name in PYTHON_PACKAGES),
+            *blas_kernels(),
         ]
     )
+
+
+def blas_kernels() -> list[str]:
+    """Each OpenBLAS in this process, with the processor that it has chosen its kernels for."""
+    found = (library for library in threadpool_info() if library["internal_api"] == "openblas")
+    return sorted({f"OpenBLAS {it['version']} ({it['architecture']} kernels)" for it in found})
