@@ -21,7 +21,7 @@ use common::cells::{
     self, Cell, FOLDS, Form, NARROW, Operation, RIDGE_ALPHA, RIDGE_ALPHAS, TARGETS, WINDOW_ROWS,
 };
 use common::data::{self, Kind};
-use common::streams;
+use common::{inputs, streams};
 
 /// Criterion's least; a large fit is steady enough with these.
 const SAMPLES: usize = 10;
@@ -69,7 +69,7 @@ fn prepare(cell: &Cell) -> Routine {
     }
 }
 
-fn bind<F: ndarray_ols::Float>(
+fn bind<F: ndarray_ols::Float + From<f32>>(
     operation: Operation,
     x: Array2<F>,
     y: Array1<F>,
@@ -89,6 +89,18 @@ fn bind<F: ndarray_ols::Float>(
     match operation {
         Operation::Fit | Operation::Ridge | Operation::Positive => {
             routine(move || fit(black_box(&x), &y))
+        }
+        Operation::FitColumns => {
+            let columns = inputs::columns(&x);
+            routine(move || inputs::fit_columns(black_box(&columns), &y).unwrap())
+        }
+        Operation::FitRows => {
+            let rows = inputs::rows(&x);
+            routine(move || params.fit(black_box(&rows), &y).unwrap())
+        }
+        Operation::FitGaps => {
+            let (x, params) = (inputs::with_gaps(&x), params.skip_missing(true));
+            routine(move || params.fit(black_box(&x), &y).unwrap())
         }
         Operation::StreamChunks => {
             routine(move || streams::fit_by_chunks(black_box(&x), &y).unwrap())

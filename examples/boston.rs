@@ -19,7 +19,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("{model:.5}");
     let r_squared = model.score(&rooms, &price)?;
     println!("R² = {r_squared:.5} on {} tracts", rooms.len());
-    let seven_rooms = model.predict_one(&[7.0])?;
+    let seven_rooms = model.predict_one([7.0])?;
     println!("predicted at 7 rooms: ${:.0}", 1000.0 * seven_rooms);
 
     support::plots::save(&plot(&model, &rooms, &price)?, "boston.svg")

@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, fs};
 
-use ndarray_ols::LinearRegression;
 use ndarray_ols::io::{
     Dataset, DecimalMark, Delimiter, Progress, ReadOptions, Selection, Skipped, Table,
 };
 use ndarray_ols::plot::Plot;
+use ndarray_ols::{LinearRegression, Remedy};
 
 const USAGE: &str = "\
 usage: fit_file FILE --target NAME [--features A,B] [--categorical C,D] [--drop-missing] [--plot DIR]
@@ -52,19 +52,25 @@ fn main() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {}", with_flags(&error.to_string()));
+            eprintln!("error: {}", message(&*error));
             ExitCode::FAILURE
         }
     }
 }
 
-/// The library's messages name its methods, for which this command has flags.
-fn with_flags(message: &str) -> String {
-    let flag = |word: &str| match word.split_once("::") {
-        Some(("ReadOptions" | "Selection", method)) => format!("--{}", method.replace('_', "-")),
-        _ => word.to_owned(),
+/// The message of an error, with a flag for each setting that may get past it.
+fn message(error: &(dyn Error + 'static)) -> String {
+    let flag = |remedy: &Remedy| {
+        let value = remedy
+            .value
+            .as_ref()
+            .map_or(String::new(), |value| format!(" {value}"));
+        format!("--{}{value}", remedy.setting.replace('_', "-"))
     };
-    message.split(' ').map(flag).collect::<Vec<_>>().join(" ")
+    match error.downcast_ref::<ndarray_ols::Error>() {
+        Some(error) => error.message(flag),
+        None => error.to_string(),
+    }
 }
 
 /// `None` unless the flag is one for the layout, and takes this value.
@@ -277,7 +283,7 @@ mod tests {
     fn an_error_names_a_flag_that_works() {
         let folder = tempfile::tempdir().unwrap();
         let error = printed("--target rent", folder.path()).unwrap_err();
-        assert!(with_flags(&error.to_string()).ends_with("with --drop-missing"));
+        assert!(message(&*error).contains("set --drop-missing to fit"));
         let text = printed("--target price --features size --max-rows 3", folder.path()).unwrap();
         assert!(text.contains("Observations: 3,"), "{text}");
     }

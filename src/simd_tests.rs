@@ -6,10 +6,10 @@ use proptest::test_runner::{Config, RngSeed};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::design::Design;
-use crate::float::values;
-use crate::kernel::Engine;
-use crate::{LinearRegression, Solver, score, solve};
+use crate::data::{design::Design, float::values};
+use crate::kernel::threads::Engine;
+use crate::model::score;
+use crate::{LinearRegression, Solver};
 
 proptest! {
     #![proptest_config(Config { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
@@ -43,7 +43,7 @@ proptest! {
         let mut predictions = None;
         for engine in Engine::all() {
             let design = Design::new(values(&x), values(&y), Some(values(&weights)), engine).unwrap();
-            let solution = solve::solve(&design, &params.problem).unwrap();
+            let solution = params.solve(&design).unwrap();
             let (predictor, intercept) = solution.in_user_units(&solution.estimates[0], |value| value).unwrap();
             for (term, slope) in predictor.terms.iter().zip(&slopes) {
                 prop_assert!((term.slope - slope).abs() < 1e-12, "{engine:?}: {} for {slope}", term.slope);
@@ -53,10 +53,10 @@ proptest! {
 
             // One model predicts the same bits on every level.
             let (first, expected) = predictions.get_or_insert_with(|| {
-                let one_by_one = x.rows().into_iter().map(|row| predictor.predict_one(&row.to_vec()).unwrap());
+                let one_by_one = x.rows().into_iter().map(|row| predictor.predict_one(row, false).unwrap());
                 (predictor.clone(), one_by_one.collect::<Vec<f64>>())
             });
-            prop_assert_eq!(&first.predict::<f64>(values(&x), engine).unwrap(), &*expected);
+            prop_assert_eq!(&first.predict::<f64>(values(&x), false, engine).unwrap(), &*expected);
         }
     }
 }

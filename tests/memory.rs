@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use common::{check::*, generate::Generator};
 use counting::{ALLOCATIONS, with_peak};
 use ndarray::{Array2, Array3, arr0, s};
-use ndarray_ols::{Error, LinearRegression, Solver};
+use ndarray_ols::{Columns, Error, LinearRegression, Solver};
 
 const MIB: usize = 1 << 20;
 
@@ -135,7 +135,7 @@ fn predict_one_allocates_nothing() {
     let _turn = alone();
     let model = Generator::new(4).easy(30, 3).fit();
     let before = ALLOCATIONS.get();
-    let at_origin = model.predict_one(&[0.0; 3]).unwrap();
+    let at_origin = model.predict_one([0.0; 3]).unwrap();
     assert_eq!(ALLOCATIONS.get(), before);
     assert_eq!(at_origin, model.intercept());
 }
@@ -203,4 +203,20 @@ fn an_accumulator_knows_its_memory() {
         let share = accumulator.heap_bytes() as f64 / held as f64;
         assert!((0.8..=1.0).contains(&share), "{share} of {held} bytes");
     }
+}
+
+#[test]
+fn columns_and_lists_of_rows_are_not_copied() {
+    let _turn = alone();
+    let rows = 1_000_000;
+    let counts: Vec<u32> = (0..rows).map(|i| i % 1000).collect();
+    let y = Generator::new(3).vector(counts.len()).to_vec();
+    let nested: Vec<Vec<f64>> = counts.iter().map(|&i| vec![i.into()]).collect();
+    let params = LinearRegression::new().n_jobs(2);
+    let (_, peak) = with_peak(|| {
+        let model = params.fit(&Columns::new().with(&counts), &y).unwrap();
+        model.score(&nested, &y).unwrap();
+        params.cross_validate(&nested, &y, 5).unwrap()
+    });
+    assert!(peak < MIB, "{peak} bytes");
 }

@@ -20,7 +20,10 @@ const UNDERDETERMINED: Shape = (200, 20_000);
 /// For calls on which a peer takes many times as long as on a plain fit.
 const MODEST: Shape = (200_000, 50);
 const SERIES: Shape = (1_000_000, 5);
+const DATA_FRAME: Shape = (1_000_000, 10);
 
+/// One row in this many has a missing value.
+pub const GAP_PERIOD: usize = 100;
 pub const CHUNK_ROWS: usize = 10_000;
 pub const TARGETS: usize = 20;
 /// About a year of trading days.
@@ -34,6 +37,12 @@ pub const RIDGE_ALPHAS: [f64; 10] = [1e-4, 1e-3, 1e-2, 0.1, 1.0, 10.0, 1e2, 1e3,
 #[derive(Clone, Copy, PartialEq)]
 pub enum Operation {
     Fit,
+    /// A fit of `Columns`.
+    FitColumns,
+    /// A fit of `Vec<Vec<_>>`.
+    FitRows,
+    /// A fit that skips missing values.
+    FitGaps,
     Predict,
     PredictOne,
     /// `predict` on an array of one row.
@@ -60,6 +69,9 @@ impl Operation {
     pub fn name(self) -> &'static str {
         match self {
             Self::Fit => "fit",
+            Self::FitColumns => "fit_columns",
+            Self::FitRows => "fit_rows",
+            Self::FitGaps => "fit_gaps",
             Self::Predict => "predict",
             Self::PredictOne => "predict_one",
             Self::PredictRow => "predict_row",
@@ -199,13 +211,24 @@ pub fn all() -> Vec<Cell> {
     cells
 }
 
-/// Streams, many targets, windows, folds and constrained fits.
+/// Other inputs, streams, many targets, windows, folds and constrained fits.
 fn extensions() -> Vec<Cell> {
     let large = [NARROW, MIDDLE, WIDE];
     let own_fit = |ratio| Goal::Peer("our fit", ratio);
     let sklearn = Goal::Peer("scikit-learn", 2.0);
     let fastest = Goal::FastestPeer(2.0);
-    let table: [(Operation, &[Shape], Goal); 9] = [
+    let table: [(Operation, &[Shape], Goal); 12] = [
+        (
+            Operation::FitColumns,
+            &[DATA_FRAME, MODEST],
+            own_fit(1.0 / 1.2),
+        ),
+        (Operation::FitRows, &[DATA_FRAME, MODEST], own_fit(0.5)),
+        (
+            Operation::FitGaps,
+            &[DATA_FRAME, MODEST],
+            own_fit(1.0 / 3.0),
+        ),
         (Operation::StreamChunks, &large, own_fit(0.7)),
         (Operation::StreamRows, &[NARROW, MODEST], fastest),
         (Operation::FitMulti, &[MODEST], fastest),

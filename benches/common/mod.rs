@@ -2,4 +2,5 @@
 
 pub mod cells;
 pub mod data;
+pub mod inputs;
 pub mod streams;

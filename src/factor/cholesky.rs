@@ -1,15 +1,17 @@
 //! The factor from the normal equations: quick, and accurate while they are well conditioned.
 
-use super::Moments;
-use crate::lapack;
-use crate::matrix::{Matrix, dot};
+use super::moments::Moments;
+use crate::linalg::{
+    lapack,
+    matrix::{Matrix, dot},
+};
 
 /// A column is suspected of dependence when the others leave less than this share of its squares.
 /// It is far above the rounding of a Gram matrix, and far below what Cholesky can solve anyway.
 const SUSPECT_PIVOT: f64 = 1e-9;
 
 impl Moments {
-    /// A factor's matrix in which `basis` is triangular, or `None` if that block is singular.
+    /// A matrix with the products of the columns, in which `basis` is triangular, or `None` if that block is singular.
     ///
     /// Every other column has its projection on the basis, and the length of what remains in a
     /// row of its own: the products among those remainders are not kept.

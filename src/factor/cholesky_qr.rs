@@ -3,9 +3,10 @@
 //! However inaccurate the first factor `R₁` is, the rows `Q = A R₁⁻¹` are those of a matrix within
 //! rounding of `A`. If `Q` proves nearly orthogonal, its own factor `R₂` is accurate, and so is `R₂ R₁`.
 
-use super::Moments;
-use crate::design::Design;
-use crate::matrix::Matrix;
+use super::moments::Moments;
+use super::triangle::{Factor, Route};
+use crate::data::design::Design;
+use crate::linalg::matrix::Matrix;
 
 /// A pivot below this share of its column is the rounding of the Gram matrix: no use to try.
 const MIN_PIVOT: f64 = 1e-7;
@@ -14,10 +15,26 @@ const MIN_PIVOT: f64 = 1e-7;
 const MAX_SQUARED_CORRELATIONS: f64 = 0.125;
 
 impl Moments {
-    /// The triangle of `design`, whose moments these are, unless its features are too nearly dependent.
-    pub fn cholesky_qr(&self, design: &Design<'_>) -> Option<Matrix> {
+    /// A QR factor of `design`, whose moments these are: by Cholesky QR if there is a `first`
+    /// Cholesky factor of all the features and it will do, and otherwise by Householder's method.
+    pub fn into_qr(self, design: &Design<'_>, first: Option<Matrix>) -> Factor {
+        let first = first.filter(|_| self.frame.rows > design.columns());
+        match first.and_then(|first| self.cholesky_qr(design, first)) {
+            Some(r) => Factor {
+                frame: self.frame,
+                r,
+                route: Route::Qr,
+            },
+            None => {
+                drop(self.products);
+                Factor::by_qr(design, self.frame)
+            }
+        }
+    }
+
+    /// `R₂ R₁`, unless the features are too nearly dependent.
+    fn cholesky_qr(&self, design: &Design<'_>, mut first: Matrix) -> Option<Matrix> {
         let features: Vec<usize> = (0..self.frame.features).collect();
-        let mut first = self.cholesky(&features)?;
         if !features
             .iter()
             .all(|&j| first[(j, j)] > MIN_PIVOT * self.norms[j])
@@ -50,8 +67,8 @@ mod tests {
     use ndarray::array;
 
     use super::*;
-    use crate::float::values;
-    use crate::kernel::Engine;
+    use crate::data::float::values;
+    use crate::kernel::threads::Engine;
 
     /// With `a`, `b` and `c` orthogonal, centred and of length 2, the columns are `5 + a` and
     /// `a + gap b`, and the target is `b + c`.
@@ -64,7 +81,8 @@ mod tests {
         ];
         let y = array![2.0, -2.0, 0.0, 0.0];
         let design = Design::new(values(&x), values(&y), None, engine).unwrap();
-        Moments::of(&design, true).unwrap().cholesky_qr(&design)
+        let moments = Moments::of(&design, true).unwrap();
+        moments.cholesky_qr(&design, moments.cholesky(&[0, 1])?)
     }
 
     #[test]

@@ -1,13 +1,25 @@
-//! The units and the origin in which a factor is expressed.
+//! The frame: the means, scales and total weight of the rows behind a factor.
+//!
+//! A factor is of centred and scaled data. Its frame says how to get back to the user's units, and
+//! how much of each column could be rounding.
 
-use crate::kernel::Affine;
-use crate::scaling::{exponent, times_power_of_two};
+use crate::data::design::Design;
+use crate::kernel::block::Affine;
+use crate::linalg::scaling::{exponent, times_power_of_two};
 
 /// Roundings of `f64` in shifting, weighting and centring a value. The shift is exact for a value
 /// near its origin, so they are shares of the centred value.
 const PACKING_ROUNDINGS: f64 = 8.0;
 /// Roundings of `f64` in triangularising, for each square root of the number of features.
 const FACTOR_ROUNDINGS: f64 = 128.0;
+
+/// A centred column was most often computed from larger values, and has their rounding: about this
+/// many spacings of its own.
+const CENTRED_SPACINGS: f64 = 4.0;
+/// Shares add up to 1, and percentages to 100. Their sum is constant but for its additions...
+const WHOLES: [f64; 2] = [1.0, 100.0];
+/// ...which leave up to this many spacings, for some hundreds of parts.
+const WHOLE_SPACINGS: f64 = 8.0;
 
 /// Roundings of `f64` in the sum of the weights.
 const WEIGHT_ROUNDINGS: f64 = 16.0;
@@ -36,8 +48,6 @@ pub(crate) struct Frame {
     pub rows: usize,
     /// The sum of the logarithms of their scaled weights, for the likelihood.
     pub log_weight: f64,
-    /// Under ridge, the square root of each column's penalty; otherwise empty.
-    pub penalties: Vec<f64>,
 }
 
 impl Frame {
@@ -55,12 +65,20 @@ impl Frame {
             heaviest: 0.0,
             rows: 0,
             log_weight: 0.0,
-            penalties: Vec::new(),
         }
     }
 
-    pub fn is_penalized(&self) -> bool {
-        !self.penalties.is_empty()
+    /// The frame of none of a design's rows.
+    pub fn for_design(design: &Design<'_>, is_centred: bool) -> Self {
+        Self {
+            spacings: design.spacings(),
+            ..Self::empty(
+                is_centred,
+                design.features(),
+                design.columns(),
+                design.epsilon(),
+            )
+        }
     }
 
     pub fn is_in_user_units(&self) -> bool {
@@ -73,7 +91,7 @@ impl Frame {
 
     /// The most independent features that the rows allow.
     pub fn max_rank(&self) -> usize {
-        self.rows + self.penalties.len() - usize::from(self.is_centred)
+        self.rows.saturating_sub(self.is_centred.into())
     }
 
     pub fn mean(&self, column: usize) -> f64 {
@@ -103,24 +121,26 @@ impl Frame {
     /// Neither the row count nor the user's units enter.
     pub fn noise(&self, column: usize, norm: f64) -> f64 {
         let roundings = PACKING_ROUNDINGS + FACTOR_ROUNDINGS * (self.features as f64).sqrt();
-        let stored = (norm * norm + self.offset(column).powi(2)).sqrt();
+        let stored = ((CENTRED_SPACINGS * norm).powi(2) + self.offset(column).powi(2)).sqrt();
         self.spacing(column) * stored + roundings * f64::EPSILON * norm
-    }
-
-    /// The share of a target's squares that is explained, or NaN if they are all rounding.
-    pub fn r_squared(&self, target: usize, norm: f64, explained: f64, rss: f64) -> f64 {
-        if norm <= self.noise(target, norm) {
-            f64::NAN
-        } else {
-            explained / (explained + rss)
-        }
     }
 
     /// The features whose spread is more than rounding. `norms` are the centred ones.
     pub fn varying_features(&self, norms: &[f64]) -> Vec<usize> {
         let mut varying = Vec::with_capacity(self.features);
-        varying.extend((0..self.features).filter(|&j| norms[j] > self.noise(j, norms[j])));
+        let varies =
+            |&j: &usize| norms[j] > self.noise(j, norms[j]) && !self.is_sum_of_shares(j, norms[j]);
+        varying.extend((0..self.features).filter(varies));
         varying
+    }
+
+    fn is_sum_of_shares(&self, column: usize, norm: f64) -> bool {
+        let rounding = WHOLE_SPACINGS * self.spacing(column);
+        let mean = || self.mean(column) / self.maps[column].scale;
+        norm <= rounding * self.offset(column)
+            && WHOLES
+                .iter()
+                .any(|whole| (mean() / whole - 1.0).abs() <= rounding)
     }
 
     pub fn exponent(&self, column: usize) -> i32 {

@@ -5,10 +5,13 @@
 
 use std::f64::consts::LN_2;
 
-use super::{Factor, Frame};
-use crate::kernel::{Double, Engine, absorb};
-use crate::matrix::Matrix;
-use crate::scaling::{exponent, is_safe, power_of_two, scale_for, times_power_of_two};
+use super::frame::Frame;
+use super::triangle::{Factor, Route};
+use crate::kernel::{append_rows::append_rows, double::Double, pooling::Pooling, threads::Engine};
+use crate::linalg::{
+    matrix::Matrix,
+    scaling::{exponent, is_safe, power_of_two, scale_for, times_power_of_two},
+};
 
 /// Scratch for merging triangular factors of one width.
 pub(crate) struct Merger {
@@ -57,6 +60,9 @@ impl Merger {
             .frame
             .add(theirs.weight, mean, self.gap.as_mut_slice());
         factor.frame.rows += theirs.rows;
+        if factor.route == Route::Qr {
+            factor.route = other.route;
+        }
         factor.frame.heaviest = factor.frame.heaviest.max(theirs.heaviest);
         factor.frame.log_weight += theirs.log_weight;
         for (j, &gap) in self.gap.as_slice().iter().enumerate() {
@@ -64,29 +70,33 @@ impl Merger {
             column[0] = gap;
             column[1..].copy_from_slice(other.r.col(j));
         }
-        absorb(self.engine.arch, &mut factor.r, &mut self.stack, 2);
+        append_rows(self.engine.arch, &mut factor.r, &mut self.stack, 2);
     }
 
-    /// Adds one finite row of weight 1 to `factor`.
-    pub fn push(&mut self, factor: &mut Factor, row: &[f64]) {
-        if !factor.frame.is_in_user_units()
-            || row
-                .iter()
-                .any(|&value| value != 0.0 && !is_safe(value.abs()))
-        {
-            return self.merge(factor, &Factor::of_row(&factor.frame, row));
+    /// Adds one finite row of positive weight to `factor`.
+    pub fn push(&mut self, factor: &mut Factor, row: &[f64], weight: f64) {
+        let frame = &mut factor.frame;
+        let is_extreme = |&value: &f64| value != 0.0 && !is_safe(value.abs());
+        if !frame.is_in_user_units() || !is_safe(weight) || row.iter().any(is_extreme) {
+            let alone = Factor::of_row(frame, row, weight);
+            return self.merge(factor, &alone);
         }
-        if factor.frame.is_centred {
-            factor
-                .frame
-                .add(1.0, |j| row[j].into(), self.gap.as_mut_slice());
+        let gap = self.gap.as_mut_slice();
+        if frame.is_centred {
+            frame.add(weight, |j| row[j].into(), gap);
         } else {
-            factor.frame.weight += 1.0;
-            self.gap.as_mut_slice().copy_from_slice(row);
+            frame.weight += weight;
+            let root = weight.sqrt();
+            gap.iter_mut()
+                .zip(row)
+                .for_each(|(gap, value)| *gap = root * value);
         }
-        factor.frame.rows += 1;
-        factor.frame.heaviest = factor.frame.heaviest.max(1.0);
-        absorb(self.engine.arch, &mut factor.r, &mut self.gap, 1);
+        frame.rows += 1;
+        frame.heaviest = frame.heaviest.max(weight);
+        if weight != 1.0 {
+            frame.log_weight += weight.ln();
+        }
+        append_rows(self.engine.arch, &mut factor.r, &mut self.gap, 1);
     }
 }
 
@@ -95,55 +105,44 @@ impl Frame {
     /// squares make up for the move.
     #[inline]
     fn add(&mut self, weight: f64, mean: impl Fn(usize) -> Double, gaps: &mut [f64]) {
-        let total = self.weight + weight;
-        let (is_heavier, light_share) = (weight > self.weight, weight.min(self.weight) / total);
-        let root = (weight.max(self.weight) * light_share).sqrt();
-        for (j, ((map, shift), out)) in self
-            .maps
-            .iter_mut()
-            .zip(&mut self.shifts)
-            .zip(gaps)
-            .enumerate()
-        {
-            let (ours, theirs) = (
+        let pooling = Pooling::new(self.weight, weight);
+        let (root, columns) = (
+            pooling.gap_weight.sqrt(),
+            self.maps.iter_mut().zip(&mut self.shifts),
+        );
+        for (j, ((map, shift), out)) in columns.zip(gaps).enumerate() {
+            let (pooled, gap) = pooling.mean(
                 Double {
                     hi: map.origin,
                     lo: *shift,
                 },
                 mean(j),
             );
-            // From the heavier mean the step is short, and so is its rounding.
-            let (heavy, light) = if is_heavier {
-                (theirs, ours)
-            } else {
-                (ours, theirs)
-            };
-            let gap = (light.hi - heavy.hi) + (light.lo - heavy.lo);
-            Double {
-                hi: map.origin,
-                lo: *shift,
-            } = Double::sum(heavy.hi, heavy.lo + light_share * gap);
-            *out = root * gap;
+            (map.origin, *shift, *out) = (pooled.hi, pooled.lo, root * gap);
         }
-        self.weight = total;
+        self.weight += weight;
     }
 }
 
 impl Factor {
-    fn of_row(like: &Frame, row: &[f64]) -> Self {
-        let mut factor = Self::empty(like.is_centred, like.features, like.epsilon);
-        (
-            factor.frame.weight,
-            factor.frame.heaviest,
-            factor.frame.rows,
-        ) = (1.0, 1.0, 1);
+    fn of_row(like: &Frame, row: &[f64], weight: f64) -> Self {
+        let root_scale = scale_for(weight.sqrt());
+        let weight = weight * root_scale * root_scale;
+        let mut factor = Self::empty(Frame {
+            root_scale,
+            weight,
+            heaviest: weight,
+            rows: 1,
+            log_weight: weight.ln(),
+            ..Frame::empty(like.is_centred, like.features, row.len(), like.epsilon)
+        });
         for (j, (map, &value)) in factor.frame.maps.iter_mut().zip(row).enumerate() {
             map.scale = scale_for(value.abs());
-            *if like.is_centred {
-                &mut map.origin
+            if like.is_centred {
+                map.origin = value * map.scale;
             } else {
-                &mut factor.r[(0, j)]
-            } = value * map.scale;
+                factor.r[(0, j)] = value * map.scale * weight.sqrt();
+            }
         }
         factor
     }

@@ -1,16 +1,25 @@
-//! The one pass: the means and centred cross-products of the design, and the checks on its values.
+//! The moments of a design: its means and the products of its centred columns.
+//!
+//! They take one pass over the rows, which for most fits is the only one.
 
-use super::Frame;
-use crate::design::{Design, Lead, Packing, Pass};
+use super::frame::Frame;
+use crate::data::{
+    design::Design,
+    pack::{Lead, Packing},
+    pass::Pass,
+};
 use crate::error::Result;
-use crate::kernel::{Affine, Block, add_gram, gram_tiles, vectorized, whiten};
-use crate::matrix::{Matrix, add_scaled, largest};
-use crate::scaling::{is_safe, log_product};
-
-/// Long enough to outweigh the sums across lanes, short enough for a panel to fit the first cache.
-const BLOCK_ROWS: usize = 256;
-/// From here on the Gram matrix outgrows the second cache, and blocks twice as long visit it less.
-const MANY_COLUMNS: usize = 300;
+use crate::kernel::{
+    block::{Affine, Block},
+    gram::{add_gram, gram_tiles},
+    tuning::{GRAM_BLOCK_ROWS, MANY_COLUMNS},
+    whiten::whiten,
+};
+use crate::linalg::{
+    arch::vectorized,
+    matrix::{Matrix, add_scaled, largest},
+    scaling::{is_safe, log_product},
+};
 
 /// An origin is poor if centring cancels more than this share of a column's squares: two bits.
 const MAX_CANCELLED: f64 = 0.75;
@@ -36,12 +45,7 @@ struct Sums {
 impl Moments {
     /// Reads the rows once, and again only if their magnitudes are extreme or the origin is poor.
     pub fn of(design: &Design<'_>, is_centred: bool) -> Result<Self> {
-        let mut frame = Frame::empty(
-            is_centred,
-            design.features(),
-            design.columns(),
-            design.x().epsilon(),
-        );
+        let mut frame = Frame::for_design(design, is_centred);
         let mut sums = sum_about_sample(design, &mut frame, false);
         if rescale(design, &mut frame, &sums.gram)? {
             sums = sum_about_sample(design, &mut frame, true);
@@ -128,9 +132,9 @@ fn sum(design: &Design<'_>, frame: &Frame, is_checked: bool, divisor: Option<&Ma
     };
     let pass = Pass {
         block_rows: if width < MANY_COLUMNS {
-            BLOCK_ROWS
+            GRAM_BLOCK_ROWS
         } else {
-            2 * BLOCK_ROWS
+            2 * GRAM_BLOCK_ROWS
         },
         // Under a cycle a value to pack, and eight products a cycle over half the matrix.
         cycles_per_row: width + width * width / 16,

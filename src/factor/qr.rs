@@ -1,15 +1,22 @@
 //! The factor by Householder QR of row blocks, merged in a tree. It never squares the data.
 
-use super::{Factor, Frame};
-use crate::design::{Design, Lead, Packing, Pass};
-use crate::kernel::{Block, MAX_LANES};
-use crate::lapack::{self, UNTHREADED_CELLS, UNTHREADED_COLUMNS};
-use crate::matrix::Matrix;
-
-/// New rows for each row of the triangle in a large block: a fifth of the work is then overhead.
-const ROWS_PER_COLUMN: usize = 4;
-/// Longer blocks of a few columns are no faster, and their sums gather more rounding.
-const MAX_SMALL_BLOCK_ROWS: usize = 512;
+use super::frame::Frame;
+use super::triangle::{Factor, Route};
+use crate::data::{
+    design::Design,
+    pack::{Lead, Packing},
+    pass::Pass,
+};
+use crate::kernel::{
+    block::Block,
+    lanes::MAX_LANES,
+    tuning::{QR_ROWS_PER_COLUMN, QR_SMALL_BLOCK_ROWS},
+};
+use crate::linalg::{
+    lapack,
+    lapack::{UNTHREADED_CELLS, UNTHREADED_COLUMNS},
+    matrix::Matrix,
+};
 
 impl Factor {
     /// Factors a design whose values are checked, and whose means `frame` already holds.
@@ -19,10 +26,10 @@ impl Factor {
         let width = ones + columns;
         // Small blocks are ours to share among threads. Large ones are LAPACK's, one at a time.
         let (block_rows, engine) = if width <= UNTHREADED_COLUMNS {
-            let rows = (UNTHREADED_CELLS / width - width).min(MAX_SMALL_BLOCK_ROWS);
+            let rows = (UNTHREADED_CELLS / width - width).min(QR_SMALL_BLOCK_ROWS);
             (rows - rows % MAX_LANES, design.engine)
         } else {
-            (ROWS_PER_COLUMN * width, design.engine.serial())
+            (QR_ROWS_PER_COLUMN * width, design.engine.serial())
         };
         let pass = Pass {
             block_rows,
@@ -43,19 +50,20 @@ impl Factor {
             || Matrix::zeros(width, width),
             |block, triangle, rows, upcoming| {
                 design.pack(block, rows, &packing, upcoming);
-                *triangle = absorb(triangle, block.rows(), |j| block.col(1 - ones + j));
+                *triangle = with_rows(triangle, block.rows(), |j| block.col(1 - ones + j));
             },
-            |triangle, other| absorb(&triangle, width, |j| other.col(j)),
+            |triangle, other| with_rows(&triangle, width, |j| other.col(j)),
         );
         Self {
             frame,
             r: triangle.crop((ones, ones), (columns, columns)),
+            route: Route::Qr,
         }
     }
 }
 
 /// The triangular factor of `triangle` with `rows` more rows beneath it.
-fn absorb<'a>(triangle: &Matrix, rows: usize, column: impl Fn(usize) -> &'a [f64]) -> Matrix {
+fn with_rows<'a>(triangle: &Matrix, rows: usize, column: impl Fn(usize) -> &'a [f64]) -> Matrix {
     let width = triangle.cols();
     let mut stack = Matrix::zeros(width + rows, width);
     for j in 0..width {

@@ -2,27 +2,29 @@
 
 use std::fmt;
 
-use ndarray::{Array1, ArrayRef, ArrayRef1, ArrayView1};
+use ndarray::{Array1, ArrayView1};
 
-use super::Test;
-use super::hypothesis::SAME_SQUARES;
+use super::measures::SAME_SQUARES;
+use super::outcome::Test;
 use super::whitening::Whitening;
-use crate::design::{Design, check_finite};
+use crate::data::{
+    check::check_finite,
+    design::Design,
+    float::Float,
+    inputs::{Features, Row, Target, Weighted},
+    linear::Linear,
+};
 use crate::error::{Error, Input, Result};
-use crate::fit::Fit;
-use crate::float::{FeatureDim, Float, values};
-use crate::kernel::{Term, Values};
-use crate::matrix::dot;
-use crate::model::LinearRegression;
-use crate::params::Params;
-use crate::predictor::Predictor;
-use crate::solve::solve;
+use crate::kernel::predict::Term;
+use crate::linalg::{matrix::dot, memory::room_for_output};
+use crate::model::{fit::Fit, fitted::LinearRegression, settings::Params};
 
 /// A fit together with its training rows, from [`LinearRegression::diagnostics`].
 ///
 /// Vectors have an entry for each row, and follow R. A row of weight zero keeps its residual, has
-/// leverage zero, and takes no part in anything else. Whatever is undefined is NaN, as is every
-/// statistic of residuals that are only rounding.
+/// leverage zero, and takes no part in anything else. So does a row that was dropped for a missing
+/// value, but its residual is NaN. Whatever is undefined is NaN, as is every statistic of residuals
+/// that are only rounding.
 ///
 /// ```
 /// use ndarray_ols::{Covariance, LinearRegression, ndarray::array};
@@ -44,45 +46,44 @@ pub struct Diagnostics<'a> {
 }
 
 impl<F: Float> LinearRegression<F> {
-    /// Residuals, influence, tests of assumptions and robust summaries, from the training rows.
+    /// Residuals, influence, tests of assumptions and robust summaries, from the training rows
+    /// and, for a weighted fit, the same [`Weighted`] target.
     ///
     /// # Errors
     /// [`Error::DifferentRows`] if the number of rows or their residual sum of squares is not the
     /// fit's, and those of [`score`](Self::score) and [`summary`](Self::summary).
-    pub fn diagnostics<'a, D: FeatureDim>(
+    pub fn diagnostics<'a>(
         &'a self,
-        x: &'a ArrayRef<F, D>,
-        y: &'a ArrayRef1<F>,
+        x: &'a (impl Features<F> + ?Sized),
+        y: &(impl Target<F> + ?Sized),
     ) -> Result<Diagnostics<'a>> {
         self.get_params().check_inference()?;
-        Diagnostics::new(&self.fit, values(x), values(y), None)
+        let x = x.values()?;
+        room_for_output::<f64>((x.shape().0, 1))?;
+        let rows = self
+            .get_params()
+            .rows_for(self.n_features(), x, y.values()?, y.weights())?;
+        Diagnostics::new(&self.fit, rows.detached(x)?)
     }
 
-    /// [`diagnostics`](Self::diagnostics) of a weighted fit, given the same weights.
+    /// Short for [`diagnostics`](Self::diagnostics) with a [`Weighted`] target.
     ///
     /// # Errors
-    /// Those of [`diagnostics`](Self::diagnostics) and [`score_weighted`](Self::score_weighted).
-    pub fn diagnostics_weighted<'a, D: FeatureDim>(
+    /// Those of [`diagnostics`](Self::diagnostics).
+    pub fn diagnostics_weighted<'a>(
         &'a self,
-        x: &'a ArrayRef<F, D>,
-        y: &'a ArrayRef1<F>,
-        weights: &'a ArrayRef1<F>,
+        x: &'a (impl Features<F> + ?Sized),
+        y: &(impl Target<F> + ?Sized),
+        weights: &(impl Row<F> + ?Sized),
     ) -> Result<Diagnostics<'a>> {
-        self.get_params().check_inference()?;
-        Diagnostics::new(&self.fit, values(x), values(y), Some(values(weights)))
+        self.diagnostics(x, &Weighted::new(y, weights))
     }
 }
 
 impl<'a> Diagnostics<'a> {
-    pub(crate) fn new(
-        fit: &'a Fit,
-        x: Values<'a>,
-        y: Values<'a>,
-        weights: Option<Values<'a>>,
-    ) -> Result<Self> {
-        let design = Design::new(x, y, weights, fit.params.engine())?;
-        let residuals = residuals(fit, &design)?;
+    pub(crate) fn new(fit: &'a Fit, design: Design<'a>) -> Result<Self> {
         design.heaviest_weight()?;
+        let residuals = residuals(fit, &design)?;
         let weigh = |(row, residual): (usize, &f64)| match root_weight(fit, &design, row) {
             // The residual of a dropped row may overflow in the frame's units.
             0.0 => 0.0,
@@ -107,7 +108,7 @@ impl<'a> Diagnostics<'a> {
 
     /// The fitted values.
     pub fn fitted(&self) -> Array1<f64> {
-        self.per_row(|row| self.design.y().get(row, 0) - self.residuals[row])
+        self.per_row(|row| self.design.target(row) - self.residuals[row])
     }
 
     /// The diagonal of the hat matrix. It is exactly 1 for a row that the fit must pass through.
@@ -180,18 +181,17 @@ impl<'a> Diagnostics<'a> {
     /// # Errors
     /// [`Error::Factorization`], which valid input is not known to cause.
     pub fn breusch_pagan(&self) -> Result<Test> {
-        let squares = self.per_row(|row| self.weighted[row].powi(2));
-        let counts = self
+        let mut design = self
             .design
-            .is_weighted()
-            .then(|| self.per_row(|row| f64::from(self.design.weight(row) > 0.0)));
-        let design = Design::new(
-            *self.design.x(),
-            values(&squares),
-            counts.as_deref().map(values),
-            self.design.engine,
-        )?;
-        let solution = solve(&design, &Params::default().problem)?;
+            .retargeted(self.weighted.iter().map(|e| e * e).collect());
+        if design.is_weighted() {
+            design = design.reweighted(
+                (0..design.rows())
+                    .map(|row| f64::from(design.weight(row) > 0.0))
+                    .collect(),
+            );
+        }
+        let solution = Params::default().solve(&design)?;
         let (frame, estimate) = (&solution.frame, &solution.estimates[0]);
         let total = solution.norms[estimate.target];
         // Residuals of one size differ only by rounding, which must not pass for a pattern.
@@ -247,22 +247,23 @@ fn residuals(fit: &Fit, design: &Design<'_>) -> Result<Vec<f64>> {
         anchor: origin(j),
         slope: term.slope,
     };
-    let rise = Predictor {
+    let rise = Linear {
         level: estimate.plane.level.value() / fit.y_scale(),
-        terms: fit
-            .predictor
-            .terms
-            .iter()
-            .enumerate()
-            .map(anchored)
-            .collect(),
+        terms: fit.linear.terms.iter().enumerate().map(anchored).collect(),
     };
-    let mut residuals = rise.predict::<f64>(*design.x(), design.engine)?;
-    check_finite(design.y(), Input::Y)?;
+    let mut residuals =
+        rise.predict::<f64>(*design.x(), !design.missing().is_empty(), design.engine)?;
+    if design.missing().is_empty() {
+        check_finite(&design.y(), Input::Y)?;
+    }
     let y_origin = origin(estimate.target);
     for (row, residual) in residuals.iter_mut().enumerate() {
-        *residual = (design.y().get(row, 0) - y_origin) - *residual;
+        *residual = (design.target(row) - y_origin) - *residual;
     }
+    design
+        .missing()
+        .iter()
+        .for_each(|&row| residuals[row] = f64::NAN);
     Ok(residuals)
 }
 
@@ -299,7 +300,9 @@ fn check_same_rows(fit: &Fit, design: &Design<'_>, weighted: &[f64]) -> Result<(
 }
 
 fn leverage(fit: &Fit, design: &Design<'_>) -> Vec<f64> {
-    let Some(whitening) = Whitening::of(fit).filter(|_| fit.df_resid() > 0) else {
+    // With no rows to spare the fit passes through them all, unless a penalty holds it back.
+    let has_slack = fit.df_resid() > 0 || fit.params.problem.penalty.shrinks();
+    let Some(whitening) = Whitening::of(fit).filter(|_| has_slack) else {
         return (0..design.rows())
             .map(|row| f64::from(design.weight(row) > 0.0))
             .collect();

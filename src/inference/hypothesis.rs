@@ -1,73 +1,18 @@
 //! Tests of several coefficients at once.
 
-use std::collections::HashSet;
-use std::fmt;
-
 use ndarray::{ArrayRef1, ArrayRef2, ArrayView1};
 
-use super::Summary;
-use super::distributions::{chi_squared_tail, f_tail};
-use super::summary::covariance_times;
-use super::table::{PValue, Significant};
-use super::whitening::{Whitening, safe_norm};
+use super::outcome::Test;
+use super::summary::{Summary, covariance_times};
+use super::whitening::Whitening;
 use crate::error::{Error, Result};
-use crate::fit::Fit;
-use crate::float::Float;
-use crate::lapack;
-use crate::matrix::{Matrix, dot, largest, norm};
-use crate::model::LinearRegression;
-use crate::scaling::times_power_of_two;
+use crate::linalg::{
+    lapack,
+    matrix::{Matrix, dot, largest, norm, safe_norm},
+};
 
 /// A restriction is redundant if the others leave no more of its length than this.
 const REDUNDANT: f64 = 1e-13;
-/// Sums of squares from two fits of the same rows agree to this, whatever their routes.
-pub(super) const SAME_SQUARES: f64 = 1e-7;
-
-/// The outcome of a test. Where the test is undefined, the statistic and the p-value are NaN.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Test {
-    /// The F or χ² statistic.
-    pub statistic: f64,
-    /// The degrees of freedom; for an F test, those of the numerator.
-    pub df: usize,
-    /// The degrees of freedom of the denominator of an F test; `None` for a χ² test.
-    pub df_resid: Option<usize>,
-    /// The probability of a larger statistic under the null hypothesis.
-    pub p_value: f64,
-}
-
-impl Test {
-    fn f(statistic: f64, df: usize, df_resid: usize) -> Self {
-        Self {
-            statistic,
-            df,
-            df_resid: Some(df_resid),
-            p_value: f_tail(statistic, df, df_resid),
-        }
-    }
-
-    pub(super) fn chi_squared(statistic: f64, df: usize) -> Self {
-        Self {
-            statistic,
-            df,
-            df_resid: None,
-            p_value: chi_squared_tail(statistic, df),
-        }
-    }
-}
-
-impl fmt::Display for Test {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (statistic, df) = (Significant(self.statistic), self.df);
-        match self.df_resid {
-            Some(df_resid) => write!(f, "F-statistic: {statistic} on {df} and {df_resid} DF"),
-            None => write!(f, "Chi-squared: {statistic} on {df} DF"),
-        }?;
-        write!(f, ", p-value: {}", PValue(self.p_value))
-    }
-}
-
 impl Summary {
     /// The F test that all slopes are zero; under a robust covariance, Wald's form of it.
     pub fn f_test(&self) -> Test {
@@ -213,93 +158,4 @@ fn first_redundant(restrictions: &ArrayRef2<f64>) -> Option<usize> {
         normalize(vectors.col_mut(row));
     }
     independent(vectors).err()
-}
-
-impl<F: Float> LinearRegression<F> {
-    /// The F test of this model against a `reduced` one, fitted to the same rows with some of its
-    /// features or without its intercept: R's `anova(reduced, self)`.
-    ///
-    /// # Errors
-    /// [`Error::NotNested`] if the rows, the weights or the target differ; if `reduced` has an
-    /// intercept or a named feature that this model lacks; or if it has no fewer parameters or fits
-    /// better. Without names, unrelated features cannot always be told from a subset.
-    pub fn anova(&self, reduced: &Self) -> Result<Test> {
-        self.get_params().check_inference()?;
-        reduced.get_params().check_inference()?;
-        anova(&self.fit, &reduced.fit)
-    }
-}
-
-fn anova(full: &Fit, reduced: &Fit) -> Result<Test> {
-    let not_nested = |reason| Err(Error::NotNested { reason });
-    // From the frame of `fit` to that of `full`, for weighted values of y.
-    let rescaled = |fit: &Fit, value: f64| {
-        times_power_of_two(value, full.residual_exponent() - fit.residual_exponent())
-    };
-    let y_norm = |fit: &Fit| {
-        let (target, is_comparable) = (
-            fit.estimate().target,
-            full.frame().is_centred == reduced.frame().is_centred,
-        );
-        let centred = fit.solution.norms[target];
-        let raw = fit.frame().raw_norm(target, centred);
-        [raw, if is_comparable { centred } else { raw }].map(|norm| rescaled(fit, norm))
-    };
-    if full.frame().rows != reduced.frame().rows {
-        return not_nested("they were fitted to different numbers of rows");
-    }
-    if y_norm(full)
-        .into_iter()
-        .zip(y_norm(reduced))
-        .any(|(a, b)| (a - b).abs() > SAME_SQUARES * a)
-    {
-        return not_nested("they were fitted to different targets or weights");
-    }
-    let (ours, theirs) = (&full.params, &reduced.params);
-    let targets = ours.get_target_name().zip(theirs.get_target_name());
-    if targets.is_some_and(|(ours, theirs)| ours != theirs) {
-        return not_nested("their targets have different names");
-    }
-    if theirs.get_fit_intercept() && !ours.get_fit_intercept() {
-        return not_nested(
-            "only the reduced one has an intercept, so fit the full one with it too",
-        );
-    }
-    let y_mean = |fit: &Fit| {
-        rescaled(
-            fit,
-            fit.frame().mean(fit.estimate().target) * fit.frame().weight.sqrt(),
-        )
-    };
-    if theirs.get_fit_intercept()
-        && (y_mean(full) - y_mean(reduced)).abs() > SAME_SQUARES * y_norm(full)[0]
-    {
-        return not_nested("they were fitted to different targets or weights");
-    }
-    if let Some((ours, theirs)) = ours.get_feature_names().zip(theirs.get_feature_names()) {
-        let ours: HashSet<&String> = ours.iter().collect();
-        if !theirs.iter().all(|name| ours.contains(name)) {
-            return not_nested(
-                "the reduced one names a feature that the full one lacks; to test a restriction such \
-                 as equal slopes, use Summary::test",
-            );
-        }
-    }
-    if reduced.df_resid() <= full.df_resid() {
-        return not_nested("the reduced one must have fewer independent coefficients");
-    }
-    let df = reduced.df_resid() - full.df_resid();
-    if reduced.is_perfect() && full.is_perfect() {
-        return Ok(Test::f(f64::NAN, df, full.df_resid()));
-    }
-    let rss = full.estimate().rss;
-    let gain = rescaled(reduced, rescaled(reduced, reduced.estimate().rss)) - rss;
-    if gain < -SAME_SQUARES * rss {
-        return not_nested("the reduced one fits better");
-    }
-    Ok(Test::f(
-        gain.max(0.0) / df as f64 / full.error_variance(),
-        df,
-        full.df_resid(),
-    ))
 }

@@ -1,15 +1,17 @@
 //! Confidence and prediction intervals for new rows.
 
-use ndarray::{Array1, ArrayRef, ArrayRef1};
+use ndarray::Array1;
 
 use super::distributions::t_critical;
 use super::whitening::Whitening;
-use crate::design::Design;
+use crate::data::{
+    design::Design,
+    float::{Float, values},
+    inputs::{Features, Row},
+};
 use crate::error::{Error, Result};
-use crate::fit::Fit;
-use crate::float::{FeatureDim, Float, values};
-use crate::kernel::Values;
-use crate::model::LinearRegression;
+use crate::kernel::values::Values;
+use crate::model::{fit::Fit, fitted::LinearRegression};
 
 /// Predictions with their intervals, an entry for each row.
 ///
@@ -34,24 +36,24 @@ impl<F: Float> LinearRegression<F> {
     /// # Errors
     /// Those of [`predict`](Self::predict) and [`summary`](Self::summary), and
     /// [`Error::InvalidParameter`] unless `0 < level < 1`.
-    pub fn confidence_intervals<D: FeatureDim>(
+    pub fn confidence_intervals(
         &self,
-        x: &ArrayRef<F, D>,
+        x: &(impl Features<F> + ?Sized),
         level: f64,
     ) -> Result<Intervals> {
-        intervals(&self.fit, values(x), None, level, false)
+        intervals(&self.fit, x.values()?, None, level, false)
     }
 
     /// Intervals for a new observation of weight 1 at each row of `x`.
     ///
     /// # Errors
     /// Those of [`confidence_intervals`](Self::confidence_intervals).
-    pub fn prediction_intervals<D: FeatureDim>(
+    pub fn prediction_intervals(
         &self,
-        x: &ArrayRef<F, D>,
+        x: &(impl Features<F> + ?Sized),
         level: f64,
     ) -> Result<Intervals> {
-        intervals(&self.fit, values(x), None, level, true)
+        intervals(&self.fit, x.values()?, None, level, true)
     }
 
     /// Intervals for new observations whose error variance is `σ² / weight`. A weight of zero
@@ -60,13 +62,19 @@ impl<F: Float> LinearRegression<F> {
     /// # Errors
     /// Those of [`confidence_intervals`](Self::confidence_intervals), and
     /// [`Error::LengthMismatch`], [`Error::NonFinite`] or [`Error::NegativeWeight`] for such weights.
-    pub fn prediction_intervals_weighted<D: FeatureDim>(
+    pub fn prediction_intervals_weighted(
         &self,
-        x: &ArrayRef<F, D>,
-        weights: &ArrayRef1<F>,
+        x: &(impl Features<F> + ?Sized),
+        weights: &(impl Row<F> + ?Sized),
         level: f64,
     ) -> Result<Intervals> {
-        intervals(&self.fit, values(x), Some(values(weights)), level, true)
+        intervals(
+            &self.fit,
+            x.values()?,
+            Some(values(&weights.list())),
+            level,
+            true,
+        )
     }
 }
 
@@ -79,14 +87,18 @@ fn intervals(
 ) -> Result<Intervals> {
     fit.params.check_inference()?;
     let (critical, engine) = (t_critical(level, fit.df_resid())?, fit.params.engine());
-    let predictions = Array1::from(fit.predictor.predict::<f64>(x, engine)?);
+    let predictions = Array1::from(fit.linear.predict::<f64>(
+        x,
+        fit.params.get_skip_missing(),
+        engine,
+    )?);
     let weighted = match Design::of_features(x, weights, engine) {
         Err(Error::NoRows) => return Ok(Intervals::default()),
         design => design?,
     };
     weighted.check_weights()?;
 
-    let lengths = match Whitening::of(fit) {
+    let mut lengths = match Whitening::of(fit) {
         None => vec![f64::NAN; predictions.len()],
         Some(whitening) => {
             let mut lengths = whitening.squared_lengths(&Design::of_features(x, None, engine)?);
@@ -100,6 +112,13 @@ fn intervals(
             lengths
         }
     };
+
+    // A missing value may sit in a column that the lengths do not read.
+    for (length, prediction) in lengths.iter_mut().zip(&predictions) {
+        if prediction.is_nan() {
+            *length = f64::NAN;
+        }
+    }
 
     let (sigma, root_scale) = (
         fit.error_variance().sqrt() / fit.y_scale(),

@@ -1,23 +1,26 @@
-//! Sandwich covariances.
+//! Standard errors that hold when the errors differ in variance or are correlated.
 //!
-//! In whitened coordinates the bread is the identity. The meat is the Gram matrix of the rows'
-//! scores `w e u`: each by itself, or summed over windows or clusters.
+//! They come from a *sandwich*: the usual covariance (the bread) on both sides of a sum over the
+//! rows (the meat). In the coordinates of `whitening.rs` the bread is the identity. The meat is the
+//! Gram matrix of the rows' scores `w e u`: each by itself, or summed over windows or clusters.
 
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use super::diagnostics::root_weight;
-use super::whitening::{BLOCK_ROWS, Whitening};
-use super::{Diagnostics, Summary};
-use crate::design::Pass;
+use super::diagnostics::{Diagnostics, root_weight};
+use super::sandwich::Sandwich;
+use super::summary::Summary;
+use super::whitening::Whitening;
+use crate::data::pass::Pass;
 use crate::error::{Error, Result};
-use crate::fit::Fit;
-use crate::kernel::{Block, Engine, Prefetch, add_gram, gram_tiles};
-use crate::matrix::{Matrix, add_scaled, dot, largest, scale};
-
-/// A direction has no robust variance if it has no more than this share of the largest: the
-/// rounding of a Gram matrix, with a margin.
-const SINGULAR: f64 = 1e-13;
+use crate::kernel::{
+    block::Block,
+    gram::{add_gram, gram_tiles},
+    prefetch::Prefetch,
+    threads::Engine,
+    tuning::WHITENED_BLOCK_ROWS,
+};
+use crate::linalg::matrix::{Matrix, add_scaled, scale};
 
 /// A covariance that does not assume errors of equal variance, for [`Diagnostics::summary`].
 ///
@@ -61,37 +64,6 @@ fn number<L: Hash + Eq>(labels: impl IntoIterator<Item = L>) -> (Vec<usize>, usi
         *numbers.entry(label).or_insert(next)
     });
     (numbered.collect(), numbers.len())
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Sandwich {
-    pub name: String,
-    /// The covariance of the whitened coefficients, or why there is none.
-    pub meat: std::result::Result<Matrix, &'static str>,
-    /// The degrees of freedom of its tests.
-    pub df: usize,
-    /// A unit vector for each row whose variance is unknown, since the fit passes through it.
-    pub blind: Matrix,
-    /// The squared overlap of two unit vectors that is only rounding.
-    overlap_error: f64,
-}
-
-impl Sandwich {
-    /// Whether the combination of coefficients `u` rests on a row whose variance is unknown.
-    pub fn is_blind_to(&self, u: &[f64]) -> bool {
-        let limit = self.overlap_error * dot(u, u);
-        (0..self.blind.cols()).any(|row| dot(self.blind.col(row), u).powi(2) > limit)
-    }
-
-    /// The variance along a unit vector that is only rounding. Scores can cancel in every
-    /// direction, so the classical variance counts among the largest.
-    pub fn floor(&self, fit: &Fit) -> f64 {
-        let diagonal = self
-            .meat
-            .iter()
-            .flat_map(|meat| (0..meat.cols()).map(|j| meat[(j, j)]));
-        SINGULAR * largest(diagonal.chain([fit.error_variance()]))
-    }
 }
 
 impl Diagnostics<'_> {
@@ -190,12 +162,12 @@ impl Diagnostics<'_> {
     }
 }
 
-struct Scores<'a, 'rows> {
-    diagnostics: &'a Diagnostics<'rows>,
+struct Scores<'a> {
+    diagnostics: &'a Diagnostics<'a>,
     whitening: Whitening<'a>,
 }
 
-impl Scores<'_, '_> {
+impl Scores<'_> {
     /// The `w e` of a row.
     fn factor(&self, row: usize) -> f64 {
         let Diagnostics {
@@ -235,7 +207,7 @@ impl Scores<'_, '_> {
         let (design, width) = (&self.diagnostics.design, self.whitening.dimension());
         let engine = design.engine;
         let pass = Pass {
-            block_rows: BLOCK_ROWS,
+            block_rows: WHITENED_BLOCK_ROWS,
             cycles_per_row: 2 * self.whitening.cycles_per_row(),
             features: 0..design.features(),
             loops: gram_tiles(engine.arch, width),
@@ -268,9 +240,9 @@ impl Scores<'_, '_> {
     /// Visits the score of every row that counts, in order.
     fn for_each(&self, mut visit: impl FnMut(&[f64])) {
         let (design, width) = (&self.diagnostics.design, self.whitening.dimension());
-        let (mut block, mut score) = (Block::new(BLOCK_ROWS, width), vec![0.0; width]);
-        for top in (0..design.rows()).step_by(BLOCK_ROWS) {
-            let rows = top..design.rows().min(top + BLOCK_ROWS);
+        let (mut block, mut score) = (Block::new(WHITENED_BLOCK_ROWS, width), vec![0.0; width]);
+        for top in (0..design.rows()).step_by(WHITENED_BLOCK_ROWS) {
+            let rows = top..design.rows().min(top + WHITENED_BLOCK_ROWS);
             self.whitening
                 .load(design, &mut block, rows.clone(), &mut Prefetch::default());
             for row in rows.filter(|&row| design.weight(row) > 0.0) {
@@ -327,7 +299,7 @@ struct RowGram {
 impl RowGram {
     fn new(width: usize, engine: Engine) -> Self {
         Self {
-            block: Block::new(BLOCK_ROWS, width),
+            block: Block::new(WHITENED_BLOCK_ROWS, width),
             gram: Matrix::zeros(width, width),
             engine,
         }
@@ -340,7 +312,7 @@ impl RowGram {
             .iter()
             .enumerate()
             .for_each(|(j, &value)| self.block.col_mut(j)[row] = value);
-        if row + 1 == BLOCK_ROWS {
+        if row + 1 == WHITENED_BLOCK_ROWS {
             self.flush();
         }
     }

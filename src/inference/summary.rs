@@ -5,15 +5,16 @@ use std::f64::consts::{LN_2, TAU};
 use ndarray::{Array1, Array2, ArrayView1};
 
 use super::distributions::{t_critical, t_two_sided};
-use super::robust::Sandwich;
+use super::measures::Split;
+use super::sandwich::Sandwich;
 use super::whitening::Whitening;
-use crate::design::MAX_SIDE;
+use crate::data::{check::MAX_SIDE, float::Float};
 use crate::error::{Error, Result};
-use crate::fit::Fit;
-use crate::float::Float;
-use crate::matrix::{Matrix, add_scaled, dot, norm};
-use crate::model::LinearRegression;
-use crate::scaling::{exponent, times_power_of_two};
+use crate::linalg::{
+    matrix::{Matrix, add_scaled, dot, norm},
+    scaling::{exponent, times_power_of_two},
+};
+use crate::model::{fit::Fit, fitted::LinearRegression};
 
 /// Standard errors, tests and measures of fit, with the conventions of R's `summary.lm`.
 ///
@@ -102,7 +103,7 @@ impl Summary {
     pub(crate) fn new(fit: Fit, sandwich: Option<Sandwich>) -> Self {
         let (frame, norms) = (fit.frame(), &fit.solution.norms);
         let (coefficients, whitening) = (coefficients(&fit), Whitening::of(&fit));
-        let slopes = fit.predictor.terms.iter().map(|term| term.slope);
+        let slopes = fit.linear.terms.iter().map(|term| term.slope);
         let coef: Array1<f64> = slopes
             .chain(frame.is_centred.then_some(fit.intercept))
             .collect();
@@ -146,7 +147,7 @@ impl Summary {
             .map_or(fit.df_resid(), |sandwich| sandwich.df);
         let explained = match &whitening {
             Some(whitening) => norm(&whitening.effects()).powi(2),
-            None => norms[fit.estimate().target].powi(2),
+            None => fit.split().explained,
         };
         Self {
             is_identified: coefficients.iter().map(Option::is_some).collect(),
@@ -245,6 +246,11 @@ impl Summary {
         self.fit.frame().rows
     }
 
+    /// The number of rows that were dropped for a missing value.
+    pub fn n_dropped(&self) -> usize {
+        self.fit.solution.n_dropped
+    }
+
     /// The model's degrees of freedom: its rank, which does not count the intercept.
     pub fn df_model(&self) -> usize {
         self.fit.solution.rank
@@ -272,13 +278,11 @@ impl Summary {
     /// The share of the squares of `y` that is explained: about the weighted mean, or about zero
     /// without an intercept. It is NaN if there are none to explain.
     pub fn r_squared(&self) -> f64 {
-        let (estimate, norms) = (self.fit.estimate(), &self.fit.solution.norms);
-        self.fit.frame().r_squared(
-            estimate.target,
-            norms[estimate.target],
-            self.explained,
-            estimate.rss,
-        )
+        let split = Split {
+            explained: self.explained,
+            ..self.fit.split()
+        };
+        split.r_squared(self.fit.frame(), self.fit.estimate().target)
     }
 
     /// R², adjusted for the degrees of freedom.

@@ -6,17 +6,23 @@
 
 use std::ops::Range;
 
-use crate::design::{Design, Lead, Packing};
-use crate::factor::Frame;
-use crate::fit::Fit;
-use crate::kernel::{Affine, Block, Prefetch, whiten};
-use crate::matrix::{dot, largest};
-use crate::memory::zeros;
-use crate::scaling::scale_for;
-use crate::solve::{Basis, Solver};
-
-/// Rows whitened at once: a few hundred columns of them fit the second cache.
-pub(super) const BLOCK_ROWS: usize = 256;
+use crate::data::{
+    design::Design,
+    pack::{Lead, Packing},
+};
+use crate::factor::frame::Frame;
+use crate::kernel::{
+    block::{Affine, Block},
+    prefetch::Prefetch,
+    tuning::WHITENED_BLOCK_ROWS,
+    whiten::whiten,
+};
+use crate::linalg::{
+    matrix::{dot, safe_norm},
+    memory::zeros,
+};
+use crate::model::fit::Fit;
+use crate::solve::solution::Basis;
 
 /// A combination may stray this many times as far as rounding explains, and still be identified.
 const NOISE_MARGIN: f64 = 4.0;
@@ -24,12 +30,6 @@ const NOISE_MARGIN: f64 = 4.0;
 /// Lengths in these coordinates err by at most this times the condition number of the factorised
 /// matrix.
 const LENGTH_ERROR: f64 = 64.0 * f64::EPSILON;
-
-/// The Euclidean norm of a vector in the user's units, whose squares may be out of range.
-pub(super) fn safe_norm(v: &[f64]) -> f64 {
-    let scale = scale_for(largest(v.iter().copied()));
-    v.iter().map(|v| (v * scale).powi(2)).sum::<f64>().sqrt() / scale
-}
 
 pub(super) struct Whitening<'a> {
     fit: &'a Fit,
@@ -67,13 +67,7 @@ impl<'a> Whitening<'a> {
     /// The relative error of a squared length.
     pub fn length_error(&self) -> f64 {
         let solution = &self.fit.solution;
-        let is_squared = solution.solver == Solver::Cholesky;
-        LENGTH_ERROR
-            * if is_squared {
-                solution.condition
-            } else {
-                solution.condition.sqrt()
-            }
+        LENGTH_ERROR * solution.route.growth(solution.condition)
     }
 
     fn first_coordinate(&self) -> f64 {
@@ -211,14 +205,14 @@ impl<'a> Whitening<'a> {
     /// `‖u‖²` for every row.
     pub fn squared_lengths(&self, design: &Design<'_>) -> Vec<f64> {
         let mut lengths = zeros(design.rows());
-        let scratch = || Block::new(BLOCK_ROWS.min(design.rows()), self.dimension());
-        let tasks = lengths.chunks_mut(BLOCK_ROWS).enumerate();
+        let scratch = || Block::new(WHITENED_BLOCK_ROWS.min(design.rows()), self.dimension());
+        let tasks = lengths.chunks_mut(WHITENED_BLOCK_ROWS).enumerate();
         design.engine.for_each(
             design.rows() * self.cycles_per_row(),
             tasks,
             scratch,
             |block, (index, lengths)| {
-                let top = index * BLOCK_ROWS;
+                let top = index * WHITENED_BLOCK_ROWS;
                 self.load(
                     design,
                     block,

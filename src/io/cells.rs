@@ -1,17 +1,17 @@
 //! The cells of a table, as text and as numbers.
 
-use super::FieldProblem;
+use super::fields::Separator;
 use super::number::{Notation, is_missing};
-use super::plain::split_field;
 use super::spelling::canonical;
-use crate::memory::try_room_for;
+use crate::error::FieldProblem;
+use crate::linalg::memory::try_room_for;
 
 /// It comes before each field of a row that was not plain. UTF-8 never holds this byte.
 const FIELD_MARK: u8 = 0xff;
 
 /// The text is kept beside the numbers: a later row may show that they were labels.
 #[derive(Clone)]
-pub(super) struct Cells {
+pub(crate) struct Cells {
     pub separator: u8,
     /// Plain rows as in the file, and the others as marked fields.
     pub text: Vec<u8>,
@@ -24,7 +24,7 @@ pub(super) struct Cells {
 
 /// What the rows have shown of a column.
 #[derive(Clone, Default)]
-pub(super) struct Findings {
+pub(crate) struct Findings {
     /// The first row that is no number in any notation.
     pub first_text: Option<usize>,
     /// The first row that is neither missing nor a usable number.
@@ -93,7 +93,7 @@ impl Cells {
         let field = match rest.strip_prefix(&[FIELD_MARK]) {
             Some(fields) => fields.split(|&byte| byte == FIELD_MARK).nth(column),
             None => std::iter::from_fn(|| {
-                let (field, length) = split_field(rest, self.separator)?;
+                let (field, length) = Separator(self.separator).plain_field(rest)?;
                 rest = &rest[length + 1..];
                 Some(field)
             })

@@ -1,12 +1,12 @@
-//! Which line, if any, names the columns.
+//! Decides which line of a file, if any, names the columns.
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
+use super::delimiter::Delimiter;
 use super::number::{is_missing, is_number};
 use super::sample::{Entry, Sample};
-use super::{Delimiter, LineProblem, excerpt};
-use crate::Result;
+use crate::error::{LineProblem, Result, excerpt};
 
 /// Whole numbers that may well be the names of columns.
 const YEARS: RangeInclusive<u16> = 1900..=2100;

@@ -1,14 +1,13 @@
-//! All that must be known of a file before its first row is read.
+//! The layout of a file: its delimiter, header and first row, settled before any row is read.
 
-use super::delimiter::best_sample;
-use super::number::Notation;
+use super::delimiter::Delimiter;
+use super::header;
+use super::number::{DecimalMark, Notation};
+use super::options::ReadOptions;
 use super::sample::Sample;
+use super::sniff::best_sample;
 use super::spelling::canonical;
-use super::{DecimalMark, Delimiter, LineProblem, ReadOptions, header};
-use crate::{Error, Result};
-
-/// Eight times a spreadsheet's width. Each column costs some hundred bytes, even with no rows.
-pub(super) const MAX_COLUMNS: usize = 1 << 17;
+use crate::error::{Error, LineProblem, MAX_COLUMNS, Result};
 
 pub(super) struct Layout {
     pub delimiter: Delimiter,
@@ -35,10 +34,12 @@ impl Layout {
         let title_end = header::end_of_lone_title(&sample).filter(|_| options.header.is_none());
         let above_rows = title_end.unwrap_or(options.skip_lines);
         let last_header_line = header.map_or(above_rows, |it| it.last_line);
-        let mut given: Vec<&str> = header.iter().flat_map(|it| &it.fields).collect();
+        let mut given: Vec<&str> = header.iter().flat_map(|it| it.fields.iter()).collect();
         if header.is_some_and(|it| header::omits_row_names(&sample, it)) {
             given.insert(0, "");
-        } else if let Some(header) = header.filter(|it| header::may_omit_row_names(&sample, it)) {
+        } else if let Some(header) =
+            header.filter(|it| options.header.is_none() && header::may_omit_row_names(&sample, it))
+        {
             return Err(LineProblem::ShortHeader.at(header.line));
         }
         Ok(Self {
@@ -66,7 +67,7 @@ fn name(given: &[&str], column: usize) -> String {
 fn notations(sample: &Sample, last_header_line: u64) -> Vec<Notation> {
     let mut notations = vec![Notation::unknown(); sample.width];
     for row in sample.rows().filter(|row| row.line > last_header_line) {
-        for (notation, field) in notations.iter_mut().zip(&row.fields) {
+        for (notation, field) in notations.iter_mut().zip(row.fields.iter()) {
             // A bad field shows nothing. It is reported if its column is used.
             let _ = notation.parse(field);
         }
@@ -79,10 +80,12 @@ fn notations(sample: &Sample, last_header_line: u64) -> Vec<Notation> {
         (false, false) if sample.delimiter == Delimiter::Semicolon => None,
         (_, false) => Some(DecimalMark::Point),
     };
-    let is_by_default = presumed == Some(DecimalMark::Point) && !is_shown(DecimalMark::Point);
+    let is_supported = is_shown(DecimalMark::Point) || is_shown(DecimalMark::Comma);
     for notation in &mut notations {
-        notation.presumed = presumed;
-        notation.doubt = notation.doubt.filter(|_| is_by_default);
+        (notation.presumed, notation.is_supported) = (presumed, is_supported);
+        notation.doubt = notation
+            .doubt
+            .filter(|_| presumed == Some(DecimalMark::Point));
     }
     notations
 }

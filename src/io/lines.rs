@@ -2,11 +2,7 @@
 
 use std::io::{self, BufRead};
 
-use super::LineProblem;
-use crate::{Error, Result};
-
-/// Room for the most columns at full precision. A file with no line ends is refused here.
-pub(super) const MAX_LINE_BYTES: usize = 4 << 20;
+use crate::error::{Error, LineProblem, MAX_LINE_BYTES, Result};
 
 pub(super) struct Lines<R> {
     input: R,

@@ -1,9 +1,9 @@
 //! Numbers as people write them, and the marks of missing values.
 
-use super::FieldProblem;
+use crate::error::FieldProblem;
 
 /// It starts with `#`, yet no comment does.
-pub(super) const SPREADSHEET_MISSING: &str = "#N/A";
+pub(crate) const SPREADSHEET_MISSING: &str = "#N/A";
 /// Marks between thousands that are never decimal marks: no-break and thin spaces, and apostrophes.
 const NEUTRAL_GROUP_MARKS: [char; 5] = ['\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 const GROUP_DIGITS: usize = 3;
@@ -93,7 +93,12 @@ fn is_grouped(whole: &str, mark: char) -> bool {
         && whole.split(mark).enumerate().all(has_fitting_length)
 }
 
-pub(super) fn is_missing(text: &str) -> bool {
+/// Whether a plain number is such as `12.345`.
+fn could_be_thousands(number: &[u8]) -> bool {
+    str::from_utf8(number).is_ok_and(|text| is_grouped(text.trim_start_matches('-'), '.'))
+}
+
+pub(crate) fn is_missing(text: &str) -> bool {
     // C prints the last two.
     const NANS: [&str; 4] = ["NaN", "nan", "-nan", "NAN"];
     const BLANKS: [&str; 8] = [
@@ -110,35 +115,37 @@ pub(super) fn is_missing(text: &str) -> bool {
 }
 
 /// Whether `text` is a number with either decimal mark. `inf` is not: it also names inflation.
-pub(super) fn is_number(text: &str) -> bool {
+pub(crate) fn is_number(text: &str) -> bool {
     text.bytes().any(|byte| byte.is_ascii_digit())
         && (DecimalMark::Point.read(text).is_some() || DecimalMark::Comma.read(text).is_some())
 }
 
 /// What is known of how one column writes its numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Notation {
+pub(crate) struct Notation {
     /// The decimal mark, once a number has shown it.
     pub mark: Option<DecimalMark>,
     /// The mark that the rest of the file suggests. It never makes thousands of `1,234`.
     pub presumed: Option<DecimalMark>,
+    /// Whether any column showed a mark, so that `presumed` is more than the default.
+    pub is_supported: bool,
     /// Whether `mark` was taken from `presumed`.
     is_guess: bool,
     /// Whether a number has shown that the other mark sets off thousands.
     has_thousands: bool,
-    /// What the column has held, for as long as nothing in the file shows a mark.
+    /// What the column has held, for as long as it has shown no mark of its own.
     pub doubt: Option<Doubt>,
 }
 
 /// Whoever writes `950` without decimals would not write 4 as `4.000`: that is a thousand and more.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Doubt {
+pub(crate) struct Doubt {
     has_whole: bool,
     has_padded: bool,
 }
 
 /// A column that took its mark from the rest of the file, which has since shown the other one.
-pub(super) fn overturned_column(notations: &[Notation]) -> Option<usize> {
+pub(crate) fn overturned_column(notations: &[Notation]) -> Option<usize> {
     let column = notations.iter().position(|it| it.is_guess)?;
     let other = notations[column].mark?.other();
     (notations.iter().any(|it| it.mark == Some(other))).then_some(column)
@@ -149,6 +156,7 @@ impl Notation {
         Self {
             mark: Some(mark),
             presumed: None,
+            is_supported: true,
             is_guess: false,
             has_thousands: true,
             doubt: None,
@@ -170,9 +178,7 @@ impl Notation {
 
     /// The marks that the column was read with, if it or its file had any.
     pub fn settled(self) -> Option<Self> {
-        let mark = self
-            .mark
-            .or(self.presumed.filter(|_| self.doubt.is_none()))?;
+        let mark = self.mark.or(self.presumed.filter(|_| self.is_supported))?;
         Some(Self {
             has_thousands: self.has_thousands,
             ..Self::declared(mark)
@@ -186,7 +192,12 @@ impl Notation {
         let is_whole = || bytes[..length].iter().all(|&it| it != b'.');
         let is_known = match self.doubt {
             None => self.mark == Some(DecimalMark::Point) || is_whole(),
-            Some(doubt) => doubt.has_whole && is_whole(),
+            Some(doubt) if is_whole() => doubt.has_whole,
+            Some(doubt) => {
+                let number = &bytes[..length];
+                let is_harmless = !number.ends_with(b"0") || doubt.has_padded && !doubt.has_whole;
+                self.mark == Some(DecimalMark::Point) && is_harmless && could_be_thousands(number)
+            }
         };
         (is_known && value.is_finite()).then_some((value, length))
     }

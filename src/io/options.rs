@@ -1,18 +1,14 @@
-//! The settings of a read, and reading with them.
+//! The settings of a read.
 
-use std::borrow::Borrow;
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+
 use std::sync::Arc;
 
-use super::progress::Listener;
-use super::reader::Reader;
-use super::{DecimalMark, Delimiter, Progress, Table};
-use crate::{Error, Result};
+use super::delimiter::Delimiter;
+use super::number::DecimalMark;
+use super::progress::{Listener, Progress};
 
-/// How to read a file, from [`Table::options`]. What is not set is worked out from the file.
+/// How to read a file, from [`Table::options`](crate::io::Table::options). What is not set is worked out from the file.
 ///
 /// ```
 /// use ndarray_ols::io::{DecimalMark, Table};
@@ -26,18 +22,18 @@ use crate::{Error, Result};
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct ReadOptions {
-    pub(super) delimiter: Option<Delimiter>,
-    pub(super) decimal_mark: Option<DecimalMark>,
-    pub(super) header: Option<bool>,
-    pub(super) comments: Option<bool>,
-    pub(super) allows_rows_in_quotes: bool,
-    pub(super) allows_totals: bool,
-    pub(super) skip_lines: u64,
+    pub(crate) delimiter: Option<Delimiter>,
+    pub(crate) decimal_mark: Option<DecimalMark>,
+    pub(crate) header: Option<bool>,
+    pub(crate) comments: Option<bool>,
+    pub(crate) allows_rows_in_quotes: bool,
+    pub(crate) allows_totals: bool,
+    pub(crate) skip_lines: u64,
     /// In rising order.
-    pub(super) omitted_lines: Arc<[u64]>,
-    pub(super) n_jobs: Option<usize>,
-    pub(super) max_rows: Option<usize>,
-    pub(super) listener: Option<Listener>,
+    pub(crate) omitted_lines: Arc<[u64]>,
+    pub(crate) n_jobs: Option<usize>,
+    pub(crate) max_rows: Option<usize>,
+    pub(crate) listener: Option<Listener>,
 }
 
 impl ReadOptions {
@@ -92,7 +88,7 @@ impl ReadOptions {
         self
     }
 
-    /// The most threads that reading, selecting and [`Dataset::fit`](super::Dataset::fit) may use,
+    /// The most threads that reading, selecting and [`Dataset::fit`](crate::io::Dataset::fit) may use,
     /// as in [`Params::n_jobs`](crate::Params::n_jobs).
     pub fn n_jobs(mut self, n_jobs: usize) -> Self {
         self.n_jobs = Some(n_jobs);
@@ -110,46 +106,4 @@ impl ReadOptions {
         self.listener = Some(Listener(Arc::new(listener)));
         self
     }
-
-    /// Reads a file or a pipe into memory.
-    ///
-    /// # Errors
-    /// - [`Error::Read`] if it cannot be opened or read.
-    /// - [`Error::NoTable`] if it has neither header nor rows.
-    /// - [`Error::Line`] for a line that is malformed, ambiguous or past a limit.
-    /// - [`Error::InvalidParameter`] for `n_jobs(0)`.
-    pub fn read(&self, path: impl AsRef<Path>) -> Result<Table> {
-        self.reader(open(path.as_ref())?)?.whole()
-    }
-
-    /// Reads from any source of bytes, which needs no buffer.
-    ///
-    /// # Errors
-    /// Those of [`read`](Self::read).
-    pub fn read_from(&self, input: impl Read) -> Result<Table> {
-        Reader::new(input, None, self)?.whole()
-    }
-
-    /// Reads a file or a pipe as tables of about 1 MiB each. The last may have no rows.
-    ///
-    /// # Errors
-    /// Those of [`read`](Self::read), here or from the iterator, which then ends.
-    pub fn chunks<P: AsRef<Path>>(
-        &self,
-        path: P,
-    ) -> Result<impl Iterator<Item = Result<Table>> + use<P>> {
-        self.reader(open(path.as_ref())?)
-    }
-
-    pub(super) fn reader<F: Read + Borrow<File>>(&self, file: F) -> Result<Reader<F>> {
-        let metadata = file.borrow().metadata().ok().filter(|it| it.is_file());
-        Reader::new(file, metadata.map(|it| it.len()), self)
-    }
-}
-
-pub(super) fn open(path: &Path) -> Result<File> {
-    File::open(path).map_err(|cause| Error::Read {
-        path: Some(path.to_owned()),
-        cause,
-    })
 }

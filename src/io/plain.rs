@@ -1,13 +1,14 @@
 //! The quick way through plain rows, many at a time and on all threads.
 //!
-//! It only ever accepts. At anything that needs a decision or an error it stops, and leaves that
-//! row to the reader of records.
+//! A row is plain if it holds nothing that needs a decision or an error. At the first that is not,
+//! this code stops, and leaves that row to the reader of records.
 
 use super::cells::{Cells, Findings};
+use super::fields::Separator;
 use super::number::Notation;
-use super::records::MAX_FIELD_BYTES;
 use super::spelling::canonical;
-use crate::kernel::Engine;
+use crate::error::MAX_FIELD_BYTES;
+use crate::kernel::threads::Engine;
 
 /// Work for some tens of microseconds, which repays handing it to a thread.
 const PIECE_BYTES: usize = 32 << 10;
@@ -71,24 +72,6 @@ fn pieces(mut block: &[u8]) -> Vec<&[u8]> {
     pieces
 }
 
-/// The field that `bytes` starts with, and its length with any quotes.
-#[inline]
-pub(super) fn split_field(bytes: &[u8], separator: u8) -> Option<(&[u8], usize)> {
-    let is_special = |byte: u8| matches!(byte, b'"' | b'\n' | b'\r');
-    match bytes.strip_prefix(b"\"") {
-        Some(inner) => {
-            let end = inner.iter().position(|&byte| is_special(byte))?;
-            (inner[end] == b'"').then(|| (&inner[..end], end + 2))
-        }
-        None => {
-            let end = bytes
-                .iter()
-                .position(|&it| it == separator || is_special(it))?;
-            Some((&bytes[..end], end))
-        }
-    }
-}
-
 #[derive(Default)]
 struct Piece {
     values: Vec<f64>,
@@ -141,7 +124,7 @@ impl Parser<'_> {
                 rest = after;
                 continue;
             }
-            let (field, length) = split_field(rest, self.separator)?;
+            let (field, length) = Separator(self.separator).plain_field(rest)?;
             rest = ends_at(length)?;
             let field = str::from_utf8(field).ok()?.trim();
             let may_be_no_row = j == 0 && (field.is_empty() || field.starts_with('#'));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 /// Some tens of reports a second at full speed.
 const BYTES_PER_REPORT: u64 = 4 << 20;
 
-/// How far a read has come, for [`ReadOptions::progress`](super::ReadOptions::progress).
+/// How far a read has come, for [`ReadOptions::progress`](crate::io::ReadOptions::progress).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
@@ -18,7 +18,7 @@ pub struct Progress {
 }
 
 #[derive(Clone)]
-pub(super) struct Listener(pub Arc<dyn Fn(Progress) + Send + Sync>);
+pub(crate) struct Listener(pub Arc<dyn Fn(Progress) + Send + Sync>);
 
 impl fmt::Debug for Listener {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

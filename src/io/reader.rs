@@ -1,4 +1,4 @@
-//! Bytes to tables.
+//! Reads the rows of a file into a sheet of cells, all at once or in chunks.
 
 use std::io::{BufReader, Chain, Cursor, Read};
 use std::sync::Arc;
@@ -6,16 +6,19 @@ use std::sync::Arc;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::cells::Cells;
+use super::delimiter::Delimiter;
 use super::layout::Layout;
 use super::number::{Notation, overturned_column};
+use super::options::ReadOptions;
+use super::plain;
 use super::progress::Metered;
 use super::records::{Kind, Records};
 use super::sample::read_head;
+use super::sheet::{Sheet, Skipped};
 use super::totals::Totals;
-use super::{Delimiter, LineProblem, ReadOptions, Skipped, Table, plain};
-use crate::kernel::Engine;
-use crate::memory::try_room_for;
-use crate::{Error, Result};
+use crate::error::{Error, LineProblem, Result};
+use crate::kernel::threads::Engine;
+use crate::linalg::memory::try_room_for;
 
 /// A block of plain rows: enough to share among threads, yet within the cache.
 const BUFFER_BYTES: usize = 1 << 20;
@@ -32,7 +35,7 @@ const CHUNK_BYTES: usize = 1 << 20;
 /// The head that was sampled, and then the rest of the decoded input.
 type Text<R> = Chain<Cursor<String>, BufReader<DecodeReaderBytes<Metered<R>, Vec<u8>>>>;
 
-pub(super) struct Reader<R> {
+pub(crate) struct Reader<R> {
     records: Records<Text<R>>,
     pub names: Arc<[String]>,
     has_row_names: bool,
@@ -92,12 +95,12 @@ impl<R: Read> Reader<R> {
     }
 
     /// All the rows.
-    pub fn whole(mut self) -> Result<Table> {
-        self.table(usize::MAX, self.expected)
+    pub fn whole(mut self) -> Result<Sheet> {
+        self.sheet(usize::MAX, self.expected)
     }
 
     /// The next rows, until they take about `max_bytes` of memory.
-    fn table(&mut self, max_bytes: usize, (rows, bytes): (usize, usize)) -> Result<Table> {
+    fn sheet(&mut self, max_bytes: usize, (rows, bytes): (usize, usize)) -> Result<Sheet> {
         let mut cells = Cells::new(self.delimiter.byte(), self.names.len(), rows, bytes);
         let mut lines = try_room_for(rows).unwrap_or_default();
         while cells.bytes() < max_bytes && !self.is_done {
@@ -121,7 +124,7 @@ impl<R: Read> Reader<R> {
         if self.is_done {
             self.check_totals()?;
         }
-        Ok(Table {
+        Ok(Sheet {
             names: Arc::clone(&self.names),
             has_row_names: self.has_row_names,
             notations: self.notations.clone(),
@@ -205,13 +208,13 @@ impl<R: Read> Reader<R> {
 
 /// The chunks, of which the last may have no rows. An error ends them.
 impl<R: Read> Iterator for Reader<R> {
-    type Item = Result<Table>;
+    type Item = Result<Sheet>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if self.is_done {
             return None;
         }
-        let chunk = self.table(CHUNK_BYTES, (0, 0));
+        let chunk = self.sheet(CHUNK_BYTES, (0, 0));
         self.is_done |= chunk.is_err();
         Some(chunk)
     }

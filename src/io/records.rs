@@ -1,20 +1,16 @@
-//! Lines to fields.
-//!
-//! The csv crate splits and unquotes. It forgives a stray quote by swallowing rows and knows nothing
-//! of padding, so each record is checked and tidied before it gets there.
+//! Splits lines into records. A record is the fields of one row, and in quotes it may run over
+//! several lines.
 
-use std::io::{BufRead, Cursor};
+use std::io::BufRead;
 use std::sync::Arc;
 
-use csv::StringRecord;
-
-use super::lines::{Lines, MAX_LINE_BYTES};
+use super::delimiter::Delimiter;
+use super::fields::{Field, Separator};
+use super::lines::Lines;
 use super::number::{SPREADSHEET_MISSING, is_number};
-use super::{Delimiter, LineProblem, ReadOptions};
-use crate::Result;
-
-/// The limit of Python's csv module. It also ends the search for a closing quote.
-pub(super) const MAX_FIELD_BYTES: usize = 128 << 10;
+use super::options::ReadOptions;
+use super::record::Fields;
+use crate::error::{LineProblem, MAX_FIELD_BYTES, MAX_LINE_BYTES, Result};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -38,7 +34,7 @@ pub(super) struct Records<R> {
     pub omitted_lines: Arc<[u64]>,
     /// The line on which the latest record starts.
     pub line: u64,
-    pub fields: StringRecord,
+    pub fields: Fields,
 }
 
 impl<R: BufRead> Records<R> {
@@ -50,13 +46,13 @@ impl<R: BufRead> Records<R> {
             allows_rows_in_quotes: options.allows_rows_in_quotes,
             omitted_lines: Arc::clone(&options.omitted_lines),
             line: 0,
-            fields: StringRecord::new(),
+            fields: Fields::default(),
         }
     }
 
     /// Whether the first field of the latest row was in quotes.
     pub fn starts_with_quote(&self) -> bool {
-        self.splitter.csv.get_ref().get_ref().starts_with(b"\n\"")
+        self.splitter.starts_with_quote
     }
 
     pub fn next(&mut self) -> Result<Option<Kind>> {
@@ -77,9 +73,8 @@ impl<R: BufRead> Records<R> {
             && self.comments != Some(false)
             && !content.starts_with(SPREADSHEET_MISSING)
         {
-            let splits = !rest.trim().is_empty()
-                && self.splitter.push(rest) == Ok(true)
-                && self.splitter.split(&mut self.fields).is_ok();
+            let splits = !rest.trim().is_empty() && self.splitter.push(rest) == Ok(true);
+            self.splitter.finish(&mut self.fields);
             if !splits {
                 self.fields.clear();
             }
@@ -94,9 +89,8 @@ impl<R: BufRead> Records<R> {
                 None => Err(self.splitter.bad_quote()),
             };
         }
-        is_complete
-            .and_then(|_| self.splitter.split(&mut self.fields))
-            .map_err(|problem| problem.at(at))?;
+        is_complete.map_err(|problem| problem.at(at))?;
+        self.splitter.finish(&mut self.fields);
         if self.lines.number > at
             && !self.allows_rows_in_quotes
             && self.splitter.hides_a_row(self.fields.len())
@@ -109,118 +103,110 @@ impl<R: BufRead> Records<R> {
     }
 }
 
-/// The place within a field.
-#[derive(Clone, Copy, PartialEq)]
-enum Place {
-    Start,
-    Bare,
-    Quoted,
-    /// Just after a quote that closes the field, unless another follows.
-    Quote,
-    /// In the padding after a closing quote.
-    Closed,
-}
-
-/// Gathers the lines of one record, and splits it.
+/// Gathers the fields of one record, a line at a time.
 struct Splitter {
-    csv: csv::Reader<Cursor<Vec<u8>>>,
     delimiter: Delimiter,
-    place: Place,
-    column: usize,
-    /// Where the current field starts in the record.
-    field_start: usize,
+    fields: Fields,
+    /// Whether the last of them is in quotes that the lines so far have not closed.
+    is_open: bool,
+    starts_with_quote: bool,
+    /// The lines, if there is more than one.
+    lines: String,
 }
 
 impl Splitter {
     fn new(delimiter: Delimiter) -> Self {
-        let csv = csv::ReaderBuilder::new()
-            .delimiter(delimiter.byte())
-            .terminator(csv::Terminator::Any(b'\n'))
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(Cursor::default());
         Self {
-            csv,
             delimiter,
-            place: Place::Start,
-            column: 0,
-            field_start: 0,
+            fields: Fields::default(),
+            is_open: false,
+            starts_with_quote: false,
+            lines: String::new(),
         }
     }
 
     fn clear(&mut self) {
-        let record = self.csv.get_mut();
-        record.set_position(0);
-        record.get_mut().clear();
-        // csv would take a leading U+FEFF for a byte-order mark, and might be left with no record.
-        record.get_mut().push(b'\n');
-        (self.place, self.column, self.field_start) = (Place::Start, 0, 1);
+        (self.is_open, self.starts_with_quote) = (false, false);
+        self.fields.clear();
+        self.lines.clear();
     }
 
     fn bad_quote(&self) -> LineProblem {
-        let column = self.column;
-        LineProblem::BadQuote { column }
+        LineProblem::BadQuote {
+            column: self.fields.len() - 1,
+        }
     }
 
-    /// Adds a line without its padding, and says whether that completes the record.
+    /// Adds a line, and says whether that completes the record.
     fn push(&mut self, line: &str) -> std::result::Result<bool, LineProblem> {
-        let is_spaced = self.delimiter == Delimiter::Whitespace;
-        let line = if is_spaced { line.trim_end() } else { line }.as_bytes();
-        let separator = self.delimiter.byte();
-        let record = self.csv.get_mut().get_mut();
-        if self.place == Place::Start && !is_spaced && memchr::memchr(b'"', line).is_none() {
-            record.extend_from_slice(line);
+        let (separator, was_open) = (Separator(self.delimiter.byte()), self.is_open);
+        let mut rest = if self.delimiter == Delimiter::Whitespace {
+            line.trim_end()
         } else {
-            for &byte in line {
-                let is_blank = matches!(byte, b' ' | b'\t');
-                let ends_field = byte == separator || is_spaced && is_blank;
-                self.place = match (self.place, byte) {
-                    (Place::Quoted, b'"') => Place::Quote,
-                    (Place::Quoted, _) | (Place::Start | Place::Quote, b'"') => Place::Quoted,
-                    (Place::Start, _) if is_blank && (is_spaced || !ends_field) => continue,
-                    _ if ends_field => {
-                        record.push(separator);
-                        (self.place, self.field_start) = (Place::Start, record.len());
-                        self.column += 1;
-                        continue;
-                    }
-                    (Place::Quote | Place::Closed, _) if is_blank => {
-                        self.place = Place::Closed;
-                        continue;
-                    }
-                    (Place::Quote | Place::Closed, _) => return Err(self.bad_quote()),
-                    (Place::Start | Place::Bare, _) => Place::Bare,
-                };
-                record.push(byte);
+            line
+        };
+        loop {
+            let field = if self.is_open {
+                separator.rest_of_quoted(rest.as_bytes())
+            } else {
+                self.fields.open();
+                separator.first_field(rest.as_bytes())
+            };
+            let (text, is_quoted, length) = match field {
+                Field::Whole {
+                    text,
+                    is_quoted,
+                    length,
+                } => (text, is_quoted, Some(length)),
+                Field::Open(text) => (text, true, None),
+                Field::Stray => return Err(self.bad_quote()),
+            };
+            self.is_open = length.is_none();
+            self.starts_with_quote |= is_quoted && self.fields.len() == 1;
+            self.append(
+                str::from_utf8(text).expect("fields end at ASCII bytes"),
+                is_quoted,
+            )?;
+            match length.filter(|&length| length < rest.len()) {
+                Some(length) => rest = &rest[length + 1..],
+                None => break,
             }
         }
-        record.push(b'\n');
-        match self.place {
-            Place::Quoted if record.len() - self.field_start > MAX_FIELD_BYTES => {
-                Err(self.bad_quote())
-            }
-            Place::Quoted if record.len() > MAX_LINE_BYTES => Err(LineProblem::TooLong),
-            place => Ok(place != Place::Quoted),
+        if was_open || self.is_open {
+            self.lines.extend([line, "\n"]);
+        }
+        if self.lines.len() > MAX_LINE_BYTES {
+            Err(LineProblem::TooLong)
+        } else {
+            Ok(!self.is_open)
         }
     }
 
-    fn split(&mut self, fields: &mut StringRecord) -> std::result::Result<(), LineProblem> {
-        // Reading memory cannot fail, and records may have any length: only the text is left.
-        self.csv
-            .read_record(fields)
-            .map_err(|_| LineProblem::NotUtf8)?;
-        if fields.as_slice().len() > MAX_FIELD_BYTES
-            && let Some(column) = fields.iter().position(|it| it.len() > MAX_FIELD_BYTES)
-        {
-            return Err(LineProblem::FieldTooLong { column });
+    fn append(&mut self, text: &str, is_quoted: bool) -> std::result::Result<(), LineProblem> {
+        match is_quoted && text.contains('"') {
+            true => self.fields.append(&text.replace("\"\"", "\"")),
+            false => self.fields.append(text),
         }
-        Ok(())
+        if self.is_open {
+            self.fields.append("\n");
+        }
+        match self.fields[self.fields.len() - 1].len() > MAX_FIELD_BYTES {
+            true if self.is_open => Err(self.bad_quote()),
+            true => Err(LineProblem::FieldTooLong {
+                column: self.fields.len() - 1,
+            }),
+            false => Ok(()),
+        }
+    }
+
+    /// Hands over the fields, and takes the earlier ones for their memory.
+    fn finish(&mut self, fields: &mut Fields) {
+        std::mem::swap(&mut self.fields, fields);
     }
 
     /// Whether the first line and a later one would both be rows if quotes meant nothing.
     fn hides_a_row(&self, width: usize) -> bool {
-        let record = String::from_utf8_lossy(self.csv.get_ref().get_ref());
-        let mut lines = record.trim_start_matches('\n').lines().map(|line| {
+        let mut lines = self.lines.lines().map(|line| {
             let fields: Vec<&str> = match self.delimiter {
                 Delimiter::Whitespace => line.split_whitespace().collect(),
                 delimiter => line.split(char::from(delimiter.byte())).collect(),

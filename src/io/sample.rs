@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::io::BufRead;
 
-use csv::StringRecord;
-
-use super::lines::{Lines, MAX_LINE_BYTES};
+use super::delimiter::Delimiter;
+use super::lines::Lines;
 use super::number::is_number;
+use super::options::ReadOptions;
+use super::record::Fields;
 use super::records::{Kind, Records};
-use super::{Delimiter, LineProblem, ReadOptions};
-use crate::Result;
+use crate::error::{LineProblem, MAX_HEAD_BYTES, Result};
 
 /// Enough rows to outvote any title, and to show most columns' decimal marks.
 const SAMPLE_ROWS: usize = 1000;
@@ -17,9 +17,6 @@ const SAMPLE_ROWS: usize = 1000;
 const SAMPLE_BYTES: usize = 256 << 10;
 /// A title, a header and some rows, however wide they are.
 const MIN_SAMPLE_ROWS: usize = 8;
-/// Comments and empty lines are not rows, so they need a bound of their own.
-pub(super) const MAX_HEAD_BYTES: usize = 2 * MAX_LINE_BYTES;
-
 /// Takes the first lines off `input`, after those that the options skip.
 pub(super) fn read_head(input: impl BufRead, options: &ReadOptions) -> Result<String> {
     let mut lines = Lines::new(input);
@@ -48,7 +45,7 @@ pub(super) struct Entry {
     pub line: u64,
     pub last_line: u64,
     /// Trimmed; there are none if the record does not split.
-    pub fields: StringRecord,
+    pub fields: Fields,
     pub numbers: usize,
     pub starts_with_quote: bool,
 }
@@ -94,7 +91,7 @@ impl Sample {
                     false
                 }
             };
-            let fields: StringRecord = records.fields.iter().map(str::trim).collect();
+            let fields = records.fields.trimmed();
             let entry = Entry {
                 line: records.line,
                 last_line: records.lines.number,

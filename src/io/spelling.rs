@@ -7,7 +7,7 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 const NO_BREAK_SPACE: char = '\u{a0}';
 
 /// `text` with its accents composed, and with plain spaces.
-pub(super) fn canonical(text: &str) -> Cow<'_, str> {
+pub(crate) fn canonical(text: &str) -> Cow<'_, str> {
     if text.is_ascii() || is_nfc(text) && !text.contains(NO_BREAK_SPACE) {
         return text.into();
     }

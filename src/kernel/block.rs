@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use pulp::{Simd, WithSimd};
 
-use super::arch::Arch;
 use super::lanes::{Lanes, MAX_LANES, unrolled};
 use super::prefetch::Prefetch;
 use super::read::{Cells, STRIP_COLUMNS, Sink, read};
-use super::values::Values;
-use crate::memory::zeros;
+use super::values::{Strided, Values};
+use crate::linalg::{
+    arch::{Arch, vectorized},
+    memory::zeros,
+};
 
 /// The map `x ↦ x * scale - origin`. The scale is a power of two, so only the shift rounds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -117,36 +119,86 @@ impl Block {
         (self.rows..self.padded_rows()).for_each(|row| self.clear_row(row));
     }
 
-    /// Fills the columns from `first` on with those of `source`, each through its map and, if
+    /// Fills the columns from `first` on with those of `from`, each through its map and, if
     /// `weighted`, times this block's column 0. It leaves the padding to [`Self::clear_padding`].
     pub fn load(
         &mut self,
         arch: Arch,
         first: usize,
-        source: Source<'_, '_>,
+        from: Mapped<'_, '_>,
         weighted: bool,
         upcoming: &mut Prefetch,
     ) {
+        let Mapped {
+            values,
+            top,
+            left,
+            maps,
+        } = from;
+        let (rows, columns) = (top..top + self.rows, left..left + maps.len());
+        let array = match values {
+            Values::Array(array) => array,
+            Values::Filled(part) => {
+                let cells = &mut self.data[self.start + first * self.stride..];
+                part.fill(rows, columns, cells, self.stride);
+                return self.map_in_place(arch, first, maps, weighted, upcoming);
+            }
+        };
+        let (block, window) = (self, (array, rows, columns));
         if weighted {
             arch.dispatch(Load::<true> {
-                block: self,
+                block,
                 first,
-                source,
+                window,
+                maps,
                 upcoming,
             });
         } else {
             arch.dispatch(Load::<false> {
-                block: self,
+                block,
                 first,
-                source,
+                window,
+                maps,
                 upcoming,
             });
         }
     }
+
+    fn map_in_place(
+        &mut self,
+        arch: Arch,
+        first: usize,
+        maps: &[Affine],
+        weighted: bool,
+        upcoming: &mut Prefetch,
+    ) {
+        for (j, &Affine { scale, origin }) in (first..).zip(maps) {
+            if (j - first).is_multiple_of(STRIP_COLUMNS) {
+                upcoming.step();
+            }
+            vectorized(
+                arch,
+                #[inline(always)]
+                || match weighted {
+                    false => self
+                        .col_mut(j)
+                        .iter_mut()
+                        .for_each(|x| *x = *x * scale - origin),
+                    true => {
+                        let [weights, column] = self.pair_mut(0, j);
+                        column
+                            .iter_mut()
+                            .zip(weights)
+                            .for_each(|(x, w)| *x = (*x * scale - origin) * *w);
+                    }
+                },
+            );
+        }
+    }
 }
 
-/// Adjacent columns of an array, from some row down, with a map for each.
-pub(crate) struct Source<'a, 'v> {
+/// Adjacent columns of a matrix, from some row down, with a map for each.
+pub(crate) struct Mapped<'a, 'v> {
     pub values: &'a Values<'v>,
     pub top: usize,
     pub left: usize,
@@ -156,7 +208,9 @@ pub(crate) struct Source<'a, 'v> {
 struct Load<'a, 'v, const WEIGHTED: bool> {
     block: &'a mut Block,
     first: usize,
-    source: Source<'a, 'v>,
+    /// The array, and its rows and columns to load.
+    window: (&'a Strided<'v>, Range<usize>, Range<usize>),
+    maps: &'a [Affine],
     upcoming: &'a mut Prefetch,
 }
 
@@ -165,26 +219,15 @@ impl<const WEIGHTED: bool> WithSimd for Load<'_, '_, WEIGHTED> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
-        let Source {
-            values,
-            top,
-            left,
-            maps,
-        } = self.source;
-        read(
-            simd,
-            values,
-            top..top + self.block.rows,
-            left..left + maps.len(),
-            &mut self,
-        );
+        let (array, rows, columns) = self.window.clone();
+        read(simd, array, rows, columns, &mut self);
     }
 }
 
 impl<S: Simd, const WEIGHTED: bool> Sink<S> for Load<'_, '_, WEIGHTED> {
     #[inline(always)]
     fn take<C: Cells>(&mut self, simd: S, cells: C, groups: Range<usize>) {
-        let columns = self.source.maps.len();
+        let columns = self.maps.len();
         let whole = columns - columns % STRIP_COLUMNS;
         for column in (0..whole).step_by(STRIP_COLUMNS) {
             self.strip::<S, STRIP_COLUMNS>(simd, cells, column, groups.clone());
@@ -207,8 +250,9 @@ impl<const WEIGHTED: bool> Load<'_, '_, WEIGHTED> {
         column: usize,
         groups: Range<usize>,
     ) {
+        assert!(cells.covers::<S>(groups.end, column + N));
         let mut upcoming = self.upcoming.spread::<N>(groups.len());
-        let maps = &self.source.maps[column..][..N];
+        let maps = &self.maps[column..][..N];
         let scales: [_; N] = unrolled(
             #[inline(always)]
             |j| Lanes::splat(simd, maps[j].scale),
@@ -230,7 +274,7 @@ impl<const WEIGHTED: bool> Load<'_, '_, WEIGHTED> {
         }
         for group in groups {
             upcoming.turn();
-            // SAFETY: the group came with the cells, and the window has a column for each map.
+            // SAFETY: the groups and the columns were checked above.
             let values = unsafe { cells.load::<S, N>(simd, column, group) };
             for j in 0..N {
                 let mapped = values[j].mul_add(scales[j], shifts[j]);

@@ -5,14 +5,12 @@
 
 use pulp::{Simd, WithSimd};
 
-use super::arch::Arch;
 use super::block::Block;
 use super::lanes::{Lanes, unrolled};
 use super::prefetch::Prefetch;
-use crate::matrix::Matrix;
+use super::tuning::GRAM_CACHED_CELLS;
+use crate::linalg::{arch::Arch, matrix::Matrix};
 
-/// Cells that stream past every panel before the next ones do: half of a small second cache.
-const CACHED_CELLS: usize = 30 * 1024;
 /// The columns of those cells are a multiple of this, and so of every panel and strip width.
 const TILE_MULTIPLE: usize = 12;
 
@@ -76,7 +74,7 @@ impl Gram<'_> {
         let cols = self.block.cols();
 
         let cached =
-            (CACHED_CELLS / self.block.rows().max(1) / TILE_MULTIPLE).max(1) * TILE_MULTIPLE;
+            (GRAM_CACHED_CELLS / self.block.rows().max(1) / TILE_MULTIPLE).max(1) * TILE_MULTIPLE;
 
         // The odd columns come first, where no strip lies before them.
         let odd = cols % PANEL;
@@ -175,7 +173,7 @@ mod tests {
     #[test]
     fn both_tilings_match_a_plain_loop_around_every_edge() {
         const ROWS: usize = 851;
-        const CACHED_COLUMNS: usize = CACHED_CELLS / ROWS;
+        const CACHED_COLUMNS: usize = GRAM_CACHED_CELLS / ROWS;
         for cols in (1..=26)
             .chain(CACHED_COLUMNS - 1..CACHED_COLUMNS + 8)
             .chain([2 * CACHED_COLUMNS + 5])

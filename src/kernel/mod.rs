@@ -1,39 +1,25 @@
-//! SIMD and threads: the loops that touch every value.
+//! The loops that touch every value, and the threads that share them.
 //!
-//! Vector lanes always run across rows. Each kernel is written once over [`pulp::Simd`] and chosen
-//! for the CPU at run time.
+//! Each loop is written once, for vectors of any width, and the widest that the CPU has is chosen at
+//! run time. The lanes of a vector always hold different rows, so narrow data fills them as well as
+//! wide data does.
 
-mod absorb;
-mod arch;
-mod block;
-mod double;
-mod gram;
-mod helpers;
-mod lanes;
-
-mod predict;
-mod prefetch;
-mod read;
-mod residual;
-mod squares;
-mod threads;
+pub(crate) mod append_rows;
+pub(crate) mod block;
+pub(crate) mod double;
+pub(crate) mod gram;
+pub(crate) mod helpers;
+pub(crate) mod lanes;
+pub(crate) mod pooling;
+pub(crate) mod predict;
+pub(crate) mod prefetch;
+pub(crate) mod read;
+pub(crate) mod residual;
+pub(crate) mod source;
+pub(crate) mod squares;
+pub(crate) mod threads;
 #[cfg(target_arch = "x86_64")]
-mod transpose;
-mod values;
-mod whiten;
-
-pub(crate) use arch::vectorized;
-pub(crate) use block::{Affine, Block, Source};
-pub(crate) use double::Double;
-pub(crate) use gram::{add_gram, gram_tiles};
-pub(crate) use lanes::MAX_LANES;
-
-pub(crate) use absorb::absorb;
-pub(crate) use predict::{Term, predict_rows};
-pub(crate) use prefetch::Prefetch;
-pub(crate) use read::strips;
-pub(crate) use residual::{Plane, ResidualSums, add_residual_sums, residual_loops};
-pub(crate) use squares::Squares;
-pub use threads::Engine;
-pub use values::Values;
-pub(crate) use whiten::whiten;
+pub(crate) mod transpose;
+pub(crate) mod tuning;
+pub(crate) mod values;
+pub(crate) mod whiten;

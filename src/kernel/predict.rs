@@ -1,14 +1,18 @@
-//! A matrix times a vector, straight from the user's array.
+//! The product of a matrix and a vector, for prediction. It reads the user's array in place.
 
 use std::ops::Range;
 
+use ndarray::{ArrayView2, ShapeBuilder};
 use pulp::bytemuck::cast_slice;
 use pulp::{Simd, WithSimd};
 
-use super::arch::Arch;
 use super::lanes::{Lanes, MAX_LANES, Real, unrolled};
 use super::read::{Cells, Sink, read};
-use super::values::Values;
+use super::tuning::{
+    FILLED_CELLS, MIN_RUN_COLUMNS, MIN_TASK_ROWS, RUN_VECTORS, STREAMS, TILE_VECTORS,
+};
+use super::values::{Strided, Values};
+use crate::linalg::arch::Arch;
 
 /// One column's share of a prediction: `(x - anchor) * slope`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,19 +30,36 @@ impl<T: Real> Term<T> {
     }
 }
 
-/// Vectors of rows that are summed side by side, to hide the latency of each other's additions.
-const TILE_VECTORS: usize = 4;
-/// Fewer where each lane is a stream from memory, and takes a register for its address.
-const RUN_VECTORS: usize = 2;
-/// Shorter rows do not repay storing their predictions one by one.
-const MIN_RUN_COLUMNS: usize = 4;
-/// Columns that are read in step where rows are not contiguous: the hardware follows this many.
-const STREAMS: usize = 8;
-
 /// Writes `level` plus the terms of each of `rows` to `out`, which must hold whole vectors.
 pub(crate) fn predict_rows(
     arch: Arch,
     x: &Values<'_>,
+    rows: Range<usize>,
+    plane: (f64, &[Term]),
+    out: &mut [f64],
+) {
+    let part = match x {
+        Values::Array(array) => return predict_array(arch, array, rows, plane, out),
+        Values::Filled(part) => part,
+    };
+    let width = plane.1.len();
+    let height = (FILLED_CELLS / width.max(1))
+        .max(MIN_TASK_ROWS)
+        .min(rows.len())
+        .max(1)
+        .next_multiple_of(MAX_LANES);
+    let mut cells = vec![0.0; height * width];
+    for (top, out) in rows.clone().step_by(height).zip(out.chunks_mut(height)) {
+        let bottom = rows.end.min(top + height);
+        part.fill(top..bottom, 0..width, &mut cells, height);
+        let filled = ArrayView2::from_shape((height, width).f(), &cells).expect("whole columns");
+        predict_array(arch, &Strided::F64(filled), 0..bottom - top, plane, out);
+    }
+}
+
+fn predict_array(
+    arch: Arch,
+    x: &Strided<'_>,
     rows: Range<usize>,
     (level, terms): (f64, &[Term]),
     out: &mut [f64],
@@ -65,7 +86,7 @@ pub(crate) fn predict_rows(
 }
 
 struct Predict<'a, 'v, const ANCHORED: bool> {
-    x: &'a Values<'v>,
+    x: &'a Strided<'v>,
     rows: Range<usize>,
     level: f64,
     terms: &'a [Term],
@@ -127,7 +148,7 @@ impl<const ANCHORED: bool> Predict<'_, '_, ANCHORED> {
             let mut sums = [Lanes::splat(simd, self.level); RUN_VECTORS];
             self.add_terms(
                 simd,
-                cells.every(row, run),
+                cells.every(row, run, RUN_VECTORS * S::F64_LANES),
                 0,
                 0..self.terms.len(),
                 &mut sums,
@@ -174,17 +195,22 @@ impl<const ANCHORED: bool> Predict<'_, '_, ANCHORED> {
         columns: Range<usize>,
         sums: &mut [Lanes<S>; N],
     ) {
+        assert!(cells.covers::<S>(group + N, columns.end));
         let (pairs, odd) = self.terms[columns.clone()].as_chunks::<2>();
         for (index, pair) in pairs.iter().enumerate() {
-            Self::add(simd, cells, (group, columns.start + 2 * index), pair, sums);
+            // SAFETY: the pair is among the columns that were just checked, for these groups.
+            unsafe { Self::add(simd, cells, (group, columns.start + 2 * index), pair, sums) };
         }
         if let &[term] = odd {
-            Self::add(simd, cells, (group, columns.end - 1), &[term], sums);
+            // SAFETY: as is the last column.
+            unsafe { Self::add(simd, cells, (group, columns.end - 1), &[term], sums) };
         }
     }
 
+    /// # Safety
+    /// `cells` covers `N` groups from `group` on, and `TERMS` columns from `column` on.
     #[inline(always)]
-    fn add<S: Simd, const N: usize, const TERMS: usize>(
+    unsafe fn add<S: Simd, const N: usize, const TERMS: usize>(
         simd: S,
         cells: impl Cells,
         (group, column): (usize, usize),
@@ -192,7 +218,7 @@ impl<const ANCHORED: bool> Predict<'_, '_, ANCHORED> {
         sums: &mut [Lanes<S>; N],
     ) {
         for (v, sum) in sums.iter_mut().enumerate() {
-            // SAFETY: the rows are among those that came with the cells, and the window has a column for each term.
+            // SAFETY: the caller has checked the groups and the columns.
             let vectors = unsafe { cells.load::<S, TERMS>(simd, column, group + v) };
             for (x, term) in vectors.into_iter().zip(terms) {
                 let (anchor, slope) = (

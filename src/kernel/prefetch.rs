@@ -1,13 +1,18 @@
 //! Brings the next rows into cache while the present ones are worked on.
 
+use std::sync::Arc;
+
 use ndarray::ArrayView2;
 
+use super::source::Span;
+use super::tuning::MIN_FETCHED_CELLS;
 use super::values::{Values, with_view};
 
 const CACHE_LINE: usize = 64;
 
-/// A walk over the cache lines of a block of rows. They lie in equally spaced runs.
-#[derive(Clone, Copy, Default)]
+/// A walk over the cache lines of a block of rows. They lie in runs: equally spaced for an array,
+/// and one in each span for separate columns.
+#[derive(Clone, Default)]
 struct Walk {
     /// The lowest address of the block at row 0, and how far a row moves it.
     first_block: usize,
@@ -15,6 +20,10 @@ struct Walk {
     runs: usize,
     run_lines: usize,
     run_spacing: usize,
+    spans: Option<Arc<[Span]>>,
+    /// For spans: the first row of the block, and how many it has.
+    top: usize,
+    rows: usize,
 
     lines_per_step: usize,
     run_start: usize,
@@ -51,9 +60,36 @@ impl Walk {
         }
     }
 
+    fn over(spans: Vec<Span>, rows: usize) -> Self {
+        let bytes: usize = spans.iter().map(|span| rows * span.row_bytes).sum();
+        Self {
+            runs: spans.len(),
+            run_lines: bytes.div_ceil(CACHE_LINE * spans.len().max(1)),
+            rows,
+            spans: Some(spans.into()),
+            ..Self::default()
+        }
+    }
+
+    /// Moves to the start of the next run: at `start`, unless a span says otherwise.
+    #[inline(always)]
+    fn begin_run(&mut self, start: usize) {
+        (self.run_start, self.line) = (start, 0);
+        if let Some(span) =
+            (self.spans.as_ref()).and_then(|spans| spans.get(self.runs - self.runs_left))
+        {
+            self.run_start = span.address.wrapping_add(self.top * span.row_bytes);
+            self.run_lines = (self.rows * span.row_bytes).div_ceil(CACHE_LINE);
+        }
+    }
+
     #[inline(always)]
     fn step(&mut self) {
-        let mut lines = self.lines_per_step;
+        self.fetch(self.lines_per_step);
+    }
+
+    #[inline(always)]
+    fn fetch(&mut self, mut lines: usize) {
         while lines > 0 && self.runs_left > 0 {
             let end = self.run_lines.min(self.line + lines);
             for line in self.line..end {
@@ -62,9 +98,8 @@ impl Walk {
             lines -= end - self.line;
             self.line = end;
             if end == self.run_lines {
-                self.run_start = self.run_start.wrapping_add(self.run_spacing);
-                self.line = 0;
                 self.runs_left -= 1;
+                self.begin_run(self.run_start.wrapping_add(self.run_spacing));
             }
         }
     }
@@ -90,13 +125,10 @@ fn hint<const SOON: bool>(address: usize) {
 
 /// An upcoming block of x, y and the weights. Kernels ask for it a few lines at a time, once for
 /// each of their inner loops: a long burst would stall them as a cache miss does.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Prefetch {
     walks: [Walk; 3],
 }
-
-/// Data of fewer cells than this is likely in the second cache already.
-const MIN_FETCHED_CELLS: usize = 32 * 1024;
 
 impl Prefetch {
     /// Prepares to fetch blocks of `rows` rows, each in `steps` calls of [`Self::step`].
@@ -106,7 +138,10 @@ impl Prefetch {
             if let Some(values) =
                 values.filter(|values| values.shape().0 * values.shape().1 > MIN_FETCHED_CELLS)
             {
-                *walk = with_view!(values, view => Walk::new(view, rows));
+                *walk = match values {
+                    Values::Array(array) => with_view!(array, view => Walk::new(view, rows)),
+                    Values::Filled(part) => Walk::over(part.spans(), rows),
+                };
                 walk.lines_per_step = (walk.runs * walk.run_lines).div_ceil(steps.max(1));
             }
         }
@@ -117,10 +152,11 @@ impl Prefetch {
     #[inline]
     pub fn start(&mut self, top: usize) {
         for walk in &mut self.walks {
-            walk.run_start = walk
-                .first_block
-                .wrapping_add_signed(top as isize * walk.row_spacing);
-            (walk.line, walk.runs_left) = (0, walk.runs);
+            (walk.top, walk.runs_left) = (top, walk.runs);
+            walk.begin_run(
+                walk.first_block
+                    .wrapping_add_signed(top as isize * walk.row_spacing),
+            );
         }
     }
 

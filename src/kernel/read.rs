@@ -1,4 +1,5 @@
-//! Reads a user's array as vectors of `f64`. Strides and `f32` end here.
+//! Loads the values of a user's array into SIMD vectors of `f64`, whatever its strides and float
+//! type. The other kernels then deal with one case.
 
 use std::ops::Range;
 
@@ -6,7 +7,7 @@ use ndarray::ArrayView2;
 use pulp::Simd;
 
 use super::lanes::{Lanes, unrolled};
-use super::values::{Values, widen};
+use super::values::{Strided, widen};
 
 /// Takes what [`read`] reads.
 pub(super) trait Sink<S: Simd> {
@@ -19,14 +20,17 @@ pub(super) trait Cells: Copy {
     /// Whether the cells of a row are adjacent.
     const IS_ROW_MAJOR: bool;
 
-    /// The rows `first`, `first + spacing` and so on, as a window of their own. Not for a
+    /// Whether the groups before `groups` and the columns before `columns` may be loaded.
+    fn covers<S: Simd>(self, groups: usize, columns: usize) -> bool;
+
+    /// So many `rows`, from `first` on and `spacing` apart, as a window of their own. Not for a
     /// column-major window, whose loads take the rows to be adjacent.
-    fn every(self, first: usize, spacing: usize) -> Self;
+    fn every(self, first: usize, spacing: usize, rows: usize) -> Self;
 
     /// `N` adjacent columns of a group, from `column` on.
     ///
     /// # Safety
-    /// The columns are in the window, and the group's rows are among those that the sink was given.
+    /// The window [covers](Self::covers) the group and the columns.
     unsafe fn load<S: Simd, const N: usize>(
         self,
         simd: S,
@@ -43,18 +47,18 @@ pub(crate) fn strips(columns: usize) -> usize {
     columns.div_ceil(STRIP_COLUMNS)
 }
 
-/// Feeds part of `values` to `sink`. The last row fills up the last vector.
+/// Feeds part of `array` to `sink`. The last row fills up the last vector.
 #[inline(always)]
 pub(super) fn read<S: Simd>(
     simd: S,
-    values: &Values<'_>,
+    array: &Strided<'_>,
     rows: Range<usize>,
     columns: Range<usize>,
     sink: &mut impl Sink<S>,
 ) {
-    match values {
-        Values::F64(view) => Window::new(view, rows, columns).read(simd, sink),
-        Values::F32(view) => Window::new(view, rows, columns).read(simd, sink),
+    match array {
+        Strided::F64(view) => Window::new(view, rows, columns).read(simd, sink),
+        Strided::F32(view) => Window::new(view, rows, columns).read(simd, sink),
     }
 }
 
@@ -115,15 +119,24 @@ impl<F: Copy + Into<f64>, const LAYOUT: u8> Cells for Known<F, LAYOUT> {
     const IS_ROW_MAJOR: bool = LAYOUT == layout::ROW_MAJOR;
 
     #[inline(always)]
-    fn every(self, first: usize, spacing: usize) -> Self {
-        debug_assert!(LAYOUT != layout::COLUMN_MAJOR);
+    fn covers<S: Simd>(self, groups: usize, columns: usize) -> bool {
+        let held = match LAYOUT {
+            layout::ANY => self.0.rows.div_ceil(S::F64_LANES),
+            _ => self.0.rows / S::F64_LANES,
+        };
+        groups <= held && columns <= self.0.columns
+    }
+
+    #[inline(always)]
+    fn every(self, first: usize, spacing: usize, rows: usize) -> Self {
         let Self(window) = self;
+        assert!(LAYOUT != layout::COLUMN_MAJOR && first + (rows - 1) * spacing < window.rows);
         Self(Window {
             corner: window
                 .corner
                 .wrapping_offset(first as isize * window.row_stride),
             row_stride: window.row_stride * spacing as isize,
-            rows: (window.rows - first).div_ceil(spacing),
+            rows,
             ..window
         })
     }
@@ -136,7 +149,7 @@ impl<F: Copy + Into<f64>, const LAYOUT: u8> Cells for Known<F, LAYOUT> {
         group: usize,
     ) -> [Lanes<S>; N] {
         let (Self(window), top) = (self, group * S::F64_LANES);
-        debug_assert!(top < window.rows && column + N <= window.columns);
+
         let address = |row: usize, column: usize| {
             window.corner.wrapping_offset(match LAYOUT {
                 layout::COLUMN_MAJOR => row as isize + column as isize * window.column_stride,
@@ -147,7 +160,7 @@ impl<F: Copy + Into<f64>, const LAYOUT: u8> Cells for Known<F, LAYOUT> {
                 }
             })
         };
-        // SAFETY: the window is inside the view, and the group's rows are whole or else clamped.
+        // SAFETY: the window is inside the view, and covers the group, whose rows are whole or clamped.
         let cell = |i: usize, j: usize| widen(unsafe { *address(top + i, column + j) });
         #[allow(unused_mut, reason = "only x86 has a quicker way")]
         let mut vectors = unrolled(

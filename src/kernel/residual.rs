@@ -2,11 +2,11 @@
 
 use pulp::{Simd, WithSimd};
 
-use super::arch::Arch;
 use super::block::Block;
 use super::double::Double;
 use super::lanes::{Lanes, MAX_LANES};
 use super::prefetch::Prefetch;
+use crate::linalg::arch::Arch;
 
 /// The fit `level + slopes · (x - origin)` of one target less its origin.
 #[derive(Clone, Debug, PartialEq)]

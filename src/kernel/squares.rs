@@ -2,18 +2,19 @@
 
 use pulp::{Simd, WithSimd};
 
-use super::arch::Arch;
 use super::block::Block;
+use super::double::Double;
 use super::lanes::Lanes;
-use crate::matrix::largest;
+use super::pooling::Pooling;
+use crate::linalg::{arch::Arch, matrix::largest};
 
-/// Weighted sums over some rows. The mean of `y` is `origin + shift`.
+/// Weighted sums over some rows.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Squares {
     /// NaN if a weight is negative.
     pub weight: f64,
-    pub origin: f64,
-    shift: f64,
+    /// That of `y`.
+    pub mean: Double,
     /// About the mean.
     pub total: f64,
     pub residual: f64,
@@ -30,26 +31,25 @@ impl Squares {
     }
 
     pub fn merge(self, other: Self) -> Self {
-        let (heavy, light) = if self.weight >= other.weight {
-            (self, other)
+        let (mean, between) = if self.weight > 0.0 && other.weight > 0.0 {
+            let pooling = Pooling::new(self.weight, other.weight);
+            let (mean, gap) = pooling.mean(self.mean, other.mean);
+            (mean, pooling.gap_weight * gap * gap)
         } else {
-            (other, self)
-        };
-        let weight = heavy.weight + light.weight;
-        let (gap, share) = if light.weight > 0.0 {
             (
-                (light.origin - heavy.origin) + (light.shift - heavy.shift),
-                light.weight / weight,
+                if self.weight > 0.0 {
+                    self.mean
+                } else {
+                    other.mean
+                },
+                0.0,
             )
-        } else {
-            (0.0, 0.0)
         };
         Self {
-            weight,
-            origin: heavy.origin,
-            shift: heavy.shift + share * gap,
-            total: heavy.total + light.total + heavy.weight * share * gap * gap,
-            residual: heavy.residual + light.residual,
+            weight: self.weight + other.weight,
+            mean,
+            total: self.total + other.total + between,
+            residual: self.residual + other.residual,
         }
     }
 }
@@ -119,8 +119,10 @@ impl WithSimd for Sum<'_> {
         }
         Squares {
             weight,
-            origin,
-            shift,
+            mean: Double {
+                hi: origin,
+                lo: shift,
+            },
             total: total.sum(),
             residual: residual.sum(),
         }

@@ -1,21 +1,16 @@
 //! Work shared among threads, with results that do not depend on how many there are.
 
 use std::collections::{BTreeMap, HashMap};
-use std::mem::MaybeUninit;
+
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::arch::Arch;
 use super::helpers::with_helpers;
-use crate::memory::room_for;
-
-/// The work, in rough CPU cycles, that pays for waking one more thread.
-const CYCLES_PER_THREAD: usize = 75_000;
-/// A huge page of cells, so that no two threads fault in the same one for long.
-const ZEROED_TOGETHER: usize = 1 << 18;
+use super::tuning::CYCLES_PER_THREAD;
+use crate::linalg::arch::Arch;
 
 /// The instruction set and the threads that a call may use.
 #[derive(Clone, Copy, Debug)]
-pub struct Engine {
+pub(crate) struct Engine {
     pub(crate) arch: Arch,
     max_threads: usize,
 }
@@ -105,21 +100,6 @@ impl Engine {
         first.map_or(Ok(()), |(_, error)| Err(error))
     }
 
-    /// `len` zeros. The allocator would clear recycled memory on one thread.
-    pub(crate) fn zeros(self, len: usize) -> Vec<f64> {
-        let mut cells = room_for(len);
-        let tasks = cells.spare_capacity_mut()[..len].chunks_mut(ZEROED_TOGETHER);
-        self.for_each(
-            len,
-            tasks,
-            || (),
-            |(), task| task.fill(MaybeUninit::new(0.0)),
-        );
-        // SAFETY: the tasks have filled all `len` cells.
-        unsafe { cells.set_len(len) };
-        cells
-    }
-
     /// Merges the results of `leaves` tasks, a power of two, in a balanced tree.
     ///
     /// Whoever finishes second of two siblings merges them, so few results wait at any time, and
@@ -170,7 +150,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 mod tests {
     use std::sync::atomic::{AtomicUsize, Ordering};
 
-    use crate::Params;
+    use crate::model::settings::Params;
 
     #[test]
     fn n_jobs_limits_the_workers_within_the_current_pool() {

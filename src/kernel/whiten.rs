@@ -2,13 +2,10 @@
 
 use pulp::{Simd, WithSimd};
 
-use super::arch::Arch;
 use super::block::Block;
 use super::lanes::{Lanes, unrolled};
-use crate::matrix::Matrix;
-
-/// Vectors of rows solved together: enough independent sums to keep the multipliers busy.
-const VECTORS: usize = 8;
+use super::tuning::WHITENED_VECTORS;
+use crate::linalg::{arch::Arch, matrix::Matrix};
 
 /// Replaces each row `z` of the columns after the first with `R⁻ᵀ (z - shifts)`.
 pub(crate) fn whiten(arch: Arch, block: &mut Block, r: &Matrix, shifts: &[f64]) {
@@ -27,9 +24,9 @@ impl WithSimd for Whiten<'_> {
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
         let groups = self.block.vectors::<S>(0).len();
-        let whole = groups - groups % VECTORS;
-        for top in (0..whole).step_by(VECTORS) {
-            self.solve::<S, VECTORS>(simd, top);
+        let whole = groups - groups % WHITENED_VECTORS;
+        for top in (0..whole).step_by(WHITENED_VECTORS) {
+            self.solve::<S, WHITENED_VECTORS>(simd, top);
         }
         for top in whole..groups {
             self.solve::<S, 1>(simd, top);

@@ -7,7 +7,9 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
-use super::text::{self, TICK_FONT};
+use super::text;
+use super::text::TICK_FONT;
+use crate::error::{Error, Quantity, Result};
 
 /// The share of the data's range left free at each end, so that no point sits on the frame.
 const PADDING: f64 = 0.05;
@@ -180,4 +182,13 @@ impl ValueFormatter<f64> for Axis {
     fn format_ext(&self, &tick: &f64) -> String {
         self.label(tick)
     }
+}
+
+/// Refuses heights of a curve or plane that overflowed: no axis can hold them.
+pub(super) fn check_heights(heights: impl IntoIterator<Item = f64>) -> Result<()> {
+    if heights.into_iter().all(f64::is_finite) {
+        return Ok(());
+    }
+    let quantity = Quantity::PlottedFit;
+    Err(Error::Overflow { quantity })
 }

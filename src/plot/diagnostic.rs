@@ -2,14 +2,15 @@
 
 use plotters::style::{Color, RGBColor, ShapeStyle};
 
-use super::axis::Axis;
+use super::axis::{Axis, check_heights};
 use super::legend::{Legend, Symbol};
 use super::lowess::{lowess, quantile};
-use super::page::{self, INK};
+use super::marks;
+use super::picture::{Chart, Plot, of_target};
 use super::scatter::{Point, Scatter};
-use super::{Chart, Plot, check_heights, marks, of_target};
-use crate::inference::normal_quantile;
-use crate::{Diagnostics, Result};
+use super::style::{INK, fit_stroke};
+use crate::error::Result;
+use crate::inference::{diagnostics::Diagnostics, distributions::normal_quantile};
 
 /// How many of the most extreme rows are labelled.
 const LABELLED_ROWS: usize = 3;
@@ -125,7 +126,8 @@ impl Plot {
 
 /// Unlike `y` less the residuals, these tie for equal rows, so rounding cannot pass for a trend.
 fn predictions(Diagnostics { fit, design, .. }: &Diagnostics<'_>) -> Result<Vec<f64>> {
-    fit.predictor.predict(*design.x(), design.engine)
+    fit.linear
+        .predict(*design.x(), !design.missing().is_empty(), design.engine)
 }
 
 /// A diagnostic plot in the making.
@@ -160,7 +162,8 @@ impl Panel {
         } else {
             left_out(counted - rows.len(), "leverage 1")
         };
-        let weightless = left_out(diagnostics.design.rows() - counted, "weight 0");
+        let missing = diagnostics.design.missing().len();
+        let weightless = left_out(diagnostics.design.rows() - counted - missing, "weight 0");
 
         let left = left.or(points.is_empty().then_some(0.0));
         let x_axis = Axis::covering(points.iter().map(|at| at.0).chain(left));
@@ -169,7 +172,11 @@ impl Panel {
             legend: Legend::of_points(points.len()),
             chart: Scatter::new(points, x_axis, y_axis),
             rows,
-            remarks: undefined.into_iter().chain(weightless).collect(),
+            remarks: undefined
+                .into_iter()
+                .chain(weightless)
+                .chain(left_out(missing, "missing values"))
+                .collect(),
         })
     }
 
@@ -185,8 +192,8 @@ impl Panel {
         let [lower, upper] = [0.25, 0.75].map(|share| quantile(sorted, share));
         let slope = (upper - lower) / (2.0 * normal_quantile(0.75));
         let line = (self.chart.x_axis.ends()).map(|x| (x, lower.midpoint(upper) + slope * x));
-        self.chart.add_clipped(&line, page::fit_stroke());
-        let symbol = Symbol::Curve(page::fit_stroke());
+        self.chart.add_clipped(&line, fit_stroke());
+        let symbol = Symbol::Curve(fit_stroke());
         self.legend.add(symbol, "line through the quartiles");
     }
 
@@ -213,9 +220,8 @@ impl Panel {
         if knots.iter().any(|knot| !(0.0..=1.0).contains(&knot.1)) {
             self.chart.y_axis = Axis::covering(curve.iter().map(|at| at.1).chain(y_axis.ends()));
         }
-        self.chart.curves.push((curve, page::fit_stroke()));
-        self.legend
-            .add(Symbol::Curve(page::fit_stroke()), "smoother");
+        self.chart.curves.push((curve, fit_stroke()));
+        self.legend.add(Symbol::Curve(fit_stroke()), "smoother");
         Ok(())
     }
 
@@ -248,7 +254,7 @@ impl Panel {
 
     fn label_largest(&mut self, diagnostics: &Diagnostics<'_>, size_of_row: impl Fn(usize) -> f64) {
         let Diagnostics { fit, design, .. } = diagnostics;
-        let targets = (0..design.rows()).map(|row| design.y().get(row, 0));
+        let targets = (0..design.rows()).map(|row| design.target(row));
         let in_table = fit.params.table_rows.numbers(targets);
         if in_table.is_some() {
             self.remarks

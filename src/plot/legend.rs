@@ -3,9 +3,9 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::marks;
-use super::page::{Area, Drawn};
-use super::text::{self, TICK_FONT};
+use super::style::{Area, Drawn};
+use super::text::TICK_FONT;
+use super::{marks, text};
 
 // Sizes are in pixels.
 const ROW_HEIGHT: i32 = 24;

@@ -2,7 +2,7 @@
 
 use plotters::prelude::*;
 
-use super::page::{Area, Drawn, INK, POINT_COLOUR};
+use super::style::{Area, Drawn, INK, POINT_COLOUR};
 
 type Pixel = (i32, i32);
 

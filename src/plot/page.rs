@@ -1,25 +1,16 @@
-//! What all charts share: the page with its title, and the colours.
+//! The page on which a chart stands, under its title and legend.
 
-use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::legend::Legend;
-use super::marks;
-use super::text::{self, TITLE_FONT};
-
-pub(super) type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-pub(super) type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
-
-/// Blue and vermilion stay distinct under the common kinds of colour blindness.
-pub(super) const POINT_COLOUR: RGBColor = RGBColor(0, 114, 178);
-pub(super) const FIT_COLOUR: RGBColor = RGBColor(213, 94, 0);
-pub(super) const INK: RGBColor = RGBColor(50, 50, 50);
-pub(super) const GRID_COLOUR: RGBColor = RGBColor(225, 225, 225);
+use super::style::{Area, Drawn, MARGIN};
+use super::text::TITLE_FONT;
+use super::{marks, text};
 
 // Sizes are in pixels.
 const PAGE_SIZE: (u32, u32) = (800, 600);
-pub(super) const MARGIN: i32 = 20;
+
 const TITLE_HEIGHT: i32 = 34;
 
 /// Returns the SVG of a page on which `draw_chart` fills the space under the title and legend.
@@ -58,8 +49,4 @@ fn draw_page(
     // Above the chart, the legend can hide no point.
     draw_chart(&legend.draw_above(&body)?)?;
     page.present()
-}
-
-pub(super) fn fit_stroke() -> ShapeStyle {
-    FIT_COLOUR.stroke_width(2)
 }

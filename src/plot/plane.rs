@@ -4,12 +4,12 @@ use plotters::coord::cartesian::Cartesian3d;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::axis::Axis;
+use super::axis::{Axis, check_heights};
 use super::legend::{Legend, Symbol};
-use super::page::{Area, Drawn, FIT_COLOUR, GRID_COLOUR, INK};
-use super::text::{self, LABEL_FONT, TICK_FONT};
-use super::{check_heights, marks};
-use crate::Result;
+use super::style::{Area, Drawn, FIT_COLOUR, GRID_COLOUR, INK};
+use super::text::{LABEL_FONT, TICK_FONT};
+use super::{marks, text};
+use crate::error::Result;
 
 // The view, in radians, and the box, in pixels.
 const YAW: f64 = -0.65;

@@ -5,9 +5,9 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axis::Axis;
-use super::marks;
-use super::page::{Area, Drawn, GRID_COLOUR, INK, MARGIN};
-use super::text::{self, LABEL_FONT, TICK_FONT};
+use super::style::{Area, Drawn, GRID_COLOUR, INK, MARGIN};
+use super::text::{LABEL_FONT, TICK_FONT};
+use super::{marks, text};
 
 /// Pixels beside each axis for its name and tick marks, apart from the tick labels.
 const AXIS_NAME_SPACE: i32 = 36;

@@ -2,7 +2,7 @@
 
 use plotters::prelude::*;
 
-use super::page::INK;
+use super::style::INK;
 
 // Sizes are in pixels.
 pub(super) const TITLE_FONT: f64 = 26.0;

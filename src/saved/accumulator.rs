@@ -1,13 +1,16 @@
-//! A saved accumulator: its counter of factors, and no rows.
+//! A saved accumulator: its factors, and none of its rows.
 
 use super::check::{Checked, require};
 use super::checksum::record;
 use super::frame::{FrameRecord, MAGNITUDES, load_spacings};
 use super::number::{Number, numbers, pack_triangle, unpack_triangle};
+use super::object::{Object, generic_name};
 use super::params::ParamsRecord;
-use super::{Object, generic_name};
-use crate::factor::Factor;
-use crate::{Accumulator, Float, Params};
+use super::route::RouteRecord;
+use crate::data::float::Float;
+use crate::factor::triangle::Factor;
+use crate::model::settings::Params;
+use crate::series::accumulator::Accumulator;
 
 record! {
     pub(super) struct AccumulatorRecord {
@@ -15,7 +18,9 @@ record! {
         features: usize,
         /// For each column, or none if all are of the accumulator's float type.
         spacings: Vec<Number>,
-        has_dropped_rows: bool,
+        has_weightless_rows: bool,
+        /// Rows that were dropped for a missing value.
+        n_dropped: usize,
         /// The whole counter: one factor would make a chain of merges of frequent checkpoints.
         factors: Vec<FactorRecord>,
     }
@@ -25,6 +30,7 @@ record! {
     pub(super) struct FactorRecord {
         /// Its place in the counter.
         level: usize,
+        route: RouteRecord,
         frame: FrameRecord,
         triangle: Vec<Number>,
     }
@@ -43,9 +49,10 @@ impl<F: Float> Object for Accumulator<F> {
         stream.check()?;
         stream.compact()?;
         let record = |(level, factor): (usize, &Option<Factor>)| {
-            let Factor { frame, r } = factor.as_ref()?;
+            let Factor { frame, r, route } = factor.as_ref()?;
             Some(FactorRecord {
                 level,
+                route: (*route).into(),
                 frame: FrameRecord::new(frame, 0..r.cols()),
                 triangle: pack_triangle(r),
             })
@@ -53,7 +60,8 @@ impl<F: Float> Object for Accumulator<F> {
         Ok(AccumulatorRecord {
             params: stream.params.to_record()?,
             features: stream.features,
-            has_dropped_rows: stream.has_dropped_rows,
+            has_weightless_rows: stream.has_weightless_rows,
+            n_dropped: stream.n_dropped,
             spacings: numbers(&stream.spacings),
             factors: stream
                 .levels
@@ -68,7 +76,8 @@ impl<F: Float> Object for Accumulator<F> {
         let mut accumulator = Params::from_record(record.params)?.accumulator(record.features);
         let stream = &mut accumulator.stream;
         stream.check()?;
-        stream.has_dropped_rows = record.has_dropped_rows;
+        (stream.has_weightless_rows, stream.n_dropped) =
+            (record.has_weightless_rows, record.n_dropped);
         stream.spacings = load_spacings(&record.spacings, record.features + 1)?;
         for factor in record.factors {
             require(
@@ -87,6 +96,7 @@ impl<F: Float> Object for Accumulator<F> {
 impl FactorRecord {
     fn load<F: Float>(self, params: &Params, features: usize) -> Checked<Factor> {
         let factor = Factor {
+            route: self.route.into(),
             frame: self.frame.load::<F>(params, features, 1)?,
             r: unpack_triangle(&self.triangle, features + 1)?,
         };

@@ -3,7 +3,7 @@
 use super::check::{Checked, require};
 use super::checksum::record;
 use super::number::{Number, numbers, pack_triangle, unpack_matrix, unpack_triangle};
-use crate::solve::{Basis, Relations};
+use crate::solve::solution::{Basis, Relations};
 
 record! {
     pub(super) struct BasisRecord {

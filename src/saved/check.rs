@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 
-pub(super) type Checked<T> = Result<T, Invalid>;
+pub(super) type Checked<T> = std::result::Result<T, Invalid>;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Invalid {

@@ -2,14 +2,12 @@
 //!
 //! `std::hash::Hash` would not do: its bytes vary with the platform and the compiler.
 
-pub(super) use crc32fast::Hasher;
-
 pub(super) trait Digest {
-    fn digest(&self, hasher: &mut Hasher);
+    fn digest(&self, hasher: &mut crc32fast::Hasher);
 }
 
 pub(super) fn checksum(values: &[&dyn Digest]) -> u32 {
-    let mut hasher = Hasher::new();
+    let mut hasher = crc32fast::Hasher::new();
     values.iter().for_each(|value| value.digest(&mut hasher));
     hasher.finalize()
 }
@@ -27,7 +25,7 @@ macro_rules! record {
         }
 
         impl $crate::saved::checksum::Digest for $name {
-            fn digest(&self, hasher: &mut $crate::saved::checksum::Hasher) {
+            fn digest(&self, hasher: &mut crc32fast::Hasher) {
                 $($crate::saved::checksum::Digest::digest(&self.$field, hasher);)*
             }
         }
@@ -36,39 +34,39 @@ macro_rules! record {
 pub(super) use record;
 
 impl Digest for u64 {
-    fn digest(&self, hasher: &mut Hasher) {
+    fn digest(&self, hasher: &mut crc32fast::Hasher) {
         hasher.update(&self.to_le_bytes());
     }
 }
 
 impl Digest for usize {
-    fn digest(&self, hasher: &mut Hasher) {
+    fn digest(&self, hasher: &mut crc32fast::Hasher) {
         (*self as u64).digest(hasher);
     }
 }
 
 impl Digest for bool {
-    fn digest(&self, hasher: &mut Hasher) {
+    fn digest(&self, hasher: &mut crc32fast::Hasher) {
         u64::from(*self).digest(hasher);
     }
 }
 
 impl Digest for String {
-    fn digest(&self, hasher: &mut Hasher) {
+    fn digest(&self, hasher: &mut crc32fast::Hasher) {
         self.len().digest(hasher);
         hasher.update(self.as_bytes());
     }
 }
 
 impl<T: Digest> Digest for Option<T> {
-    fn digest(&self, hasher: &mut Hasher) {
+    fn digest(&self, hasher: &mut crc32fast::Hasher) {
         self.is_some().digest(hasher);
         self.iter().for_each(|value| value.digest(hasher));
     }
 }
 
 impl<T: Digest> Digest for Vec<T> {
-    fn digest(&self, hasher: &mut Hasher) {
+    fn digest(&self, hasher: &mut crc32fast::Hasher) {
         self.len().digest(hasher);
         self.iter().for_each(|value| value.digest(hasher));
     }

@@ -6,12 +6,13 @@ use std::marker::PhantomData;
 use serde::de::{Error as _, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::Object;
 use super::check::{Checked, require};
 use super::checksum::{Digest, checksum};
+use super::object::Object;
 
 /// The format that this release writes, and the newest that it reads.
 const FORMAT: u32 = 2;
+const KEYS: [&str; 4] = ["format", "object", "record", "checksum"];
 
 /// `format` and `object` are refused as they are read, before a record of another shape can give a
 /// misleading error. They also precede it where keys get sorted, by alphabet or by length.
@@ -36,17 +37,6 @@ impl<T: Object> Envelope<T> {
 }
 
 /// Each format has a key of its own for its record, which can so be read before its version is.
-#[derive(Deserialize)]
-#[serde(field_identifier, rename_all = "snake_case")]
-enum Key {
-    Format,
-    Object,
-    Record,
-    Checksum,
-    /// The record of format 1.
-    Payload,
-}
-
 enum Contents<T: Object> {
     Format1(T::Format1),
     Current(T::Record),
@@ -73,8 +63,9 @@ impl<T: Object> Contents<T> {
     }
 }
 
-pub(super) fn open<'de, T: Object, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
-    const KEYS: [&str; 4] = ["format", "object", "record", "checksum"];
+pub(super) fn open<'de, T: Object, D: Deserializer<'de>>(
+    deserializer: D,
+) -> std::result::Result<T, D::Error> {
     deserializer.deserialize_struct("Envelope", &KEYS, Opener(PhantomData))
 }
 
@@ -87,11 +78,11 @@ impl<'de, T: Object> Visitor<'de> for Opener<T> {
         write!(f, "a saved {}", T::name())
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<T, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> std::result::Result<T, A::Error> {
         fn next<'de, V: Deserialize<'de>, A: SeqAccess<'de>>(
             fields: &mut A,
             key: &'static str,
-        ) -> Result<V, A::Error> {
+        ) -> std::result::Result<V, A::Error> {
             fields
                 .next_element()?
                 .ok_or_else(|| A::Error::missing_field(key))
@@ -107,16 +98,31 @@ impl<'de, T: Object> Visitor<'de> for Opener<T> {
             .map_err(A::Error::custom)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<T, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> std::result::Result<T, A::Error> {
         let (mut format, mut object, mut contents, mut checksum) = (None, None, None, None);
-        while let Some(key) = fields.next_key()? {
-            match key {
-                Key::Format => format = Some(known_format(fields.next_value()?)?),
-                Key::Object => object = Some(check_name::<T, _>(fields.next_value()?)?),
-                Key::Payload => contents = Some(Contents::Format1(fields.next_value()?)),
-                Key::Record => contents = Some(Contents::Current(fields.next_value()?)),
-                Key::Checksum => checksum = Some(fields.next_value()?),
+        // It is there for as long as the keys could be those of a file that a person wrote.
+        let (mut plain, mut is_plain) = (T::blank(), false);
+        while let Some(key) = fields.next_key::<String>()? {
+            match (&key[..], plain.take()) {
+                ("format", _) if !is_plain => format = Some(known_format(fields.next_value()?)?),
+                ("object", _) if !is_plain => {
+                    object = Some(check_name::<T, _>(fields.next_value()?)?)
+                }
+                ("payload", _) if !is_plain => {
+                    contents = Some(Contents::Format1(fields.next_value()?))
+                }
+                ("record", _) if !is_plain => {
+                    contents = Some(Contents::Current(fields.next_value()?))
+                }
+                ("checksum", _) if !is_plain => checksum = Some(fields.next_value()?),
+                (key, Some(so_far)) => {
+                    (plain, is_plain) = (Some(so_far.with_key(key, &mut fields)?), true)
+                }
+                (key, None) => return Err(A::Error::unknown_field(key, &KEYS)),
             }
+        }
+        if let Some(written) = plain {
+            return Ok(written);
         }
         let missing = A::Error::missing_field;
         let format = format.ok_or_else(|| missing("format"))?;
@@ -127,7 +133,7 @@ impl<'de, T: Object> Visitor<'de> for Opener<T> {
     }
 }
 
-fn known_format<E: serde::de::Error>(format: u32) -> Result<u32, E> {
+fn known_format<E: serde::de::Error>(format: u32) -> std::result::Result<u32, E> {
     match format {
         0 => Err(E::custom("ndarray-ols has no format 0")),
         1..=FORMAT => Ok(format),
@@ -138,7 +144,7 @@ fn known_format<E: serde::de::Error>(format: u32) -> Result<u32, E> {
     }
 }
 
-fn check_name<T: Object, E: serde::de::Error>(found: String) -> Result<(), E> {
+fn check_name<T: Object, E: serde::de::Error>(found: String) -> std::result::Result<(), E> {
     match T::name() {
         wanted if found == wanted => Ok(()),
         wanted => Err(E::custom(format_args!(

@@ -4,9 +4,11 @@ use super::basis::BasisRecord;
 use super::checksum::record;
 use super::frame::FrameRecord;
 use super::number::Number;
-use super::params::SolverRecord;
-use super::target::TargetRecord;
-use super::{accumulator, model, params, solution};
+use super::params::{PenaltyRecord, SolverRecord};
+use super::predictor::EquationRecord;
+use super::route::RouteRecord;
+use super::target::DoubleRecord;
+use super::{accumulator, model, params, solution, target};
 
 record! {
     pub(super) struct ParamsRecord {
@@ -29,12 +31,16 @@ impl From<ParamsRecord> for params::ParamsRecord {
             normalize: old.normalize,
             copy_x: old.copy_x,
             solver: old.solver,
-            ridge: old.ridge,
-            positive: old.positive,
+            penalty: PenaltyRecord {
+                ridge: old.ridge,
+                positive: old.positive,
+            },
+            skip_missing: false,
             n_jobs: old.n_jobs,
             feature_names: old.feature_names,
             target_name: old.target_name,
             needs_intercept: None,
+            spans_intercept: false,
         }
     }
 }
@@ -61,6 +67,7 @@ impl From<AccumulatorRecord> for accumulator::AccumulatorRecord {
             let FactorRecord { frame, triangle } = factor?;
             Some(accumulator::FactorRecord {
                 level,
+                route: RouteRecord::Qr,
                 frame,
                 triangle,
             })
@@ -69,7 +76,8 @@ impl From<AccumulatorRecord> for accumulator::AccumulatorRecord {
             params: old.params.into(),
             features: old.features,
             spacings: Vec::new(),
-            has_dropped_rows: old.has_dropped_rows,
+            has_weightless_rows: old.has_dropped_rows,
+            n_dropped: 0,
             factors: old
                 .levels
                 .into_iter()
@@ -102,19 +110,69 @@ record! {
     }
 }
 
+record! {
+    pub(super) struct TargetRecord {
+        intercept: Number,
+        level: Number,
+        anchors: Vec<Number>,
+        slopes: Vec<Number>,
+        plane_level: DoubleRecord,
+        plane_slopes: Vec<DoubleRecord>,
+        rss: Number,
+        error_bound: Number,
+        needs_refinement: bool,
+        refinement_steps: usize,
+    }
+}
+
+impl From<TargetRecord> for target::TargetRecord {
+    fn from(old: TargetRecord) -> Self {
+        let TargetRecord {
+            intercept,
+            level,
+            anchors,
+            slopes,
+            ..
+        } = old;
+        Self {
+            equation: EquationRecord {
+                intercept,
+                level,
+                anchors,
+                slopes,
+            },
+            plane_level: old.plane_level,
+            plane_slopes: old.plane_slopes,
+            rss: old.rss,
+            error_bound: old.error_bound,
+            refinement_steps: old.refinement_steps,
+        }
+    }
+}
+
 impl From<ModelsRecord> for model::ModelsRecord {
     fn from(old: ModelsRecord) -> Self {
+        let intercepts = usize::from(old.params.fit_intercept);
         let solution = |old: SolutionRecord| solution::SolutionRecord {
+            df_resid: old
+                .frame
+                .rows
+                .saturating_sub(intercepts)
+                .saturating_sub(old.rank),
             frame: old.frame,
             spacings: Vec::new(),
             norms: old.norms,
-            penalties: old.penalties,
             rank: old.rank,
-            solver: old.solver,
+            n_dropped: 0,
+            route: if old.solver == SolverRecord::Cholesky {
+                RouteRecord::Cholesky
+            } else {
+                RouteRecord::Qr
+            },
             passes: old.passes,
             condition: old.condition,
             basis: old.basis,
-            targets: old.targets,
+            targets: old.targets.into_iter().map(Into::into).collect(),
         };
         Self {
             params: old.params.into(),

@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 use super::check::{Checked, require};
 use super::checksum::record;
 use super::number::Number;
-use crate::factor::Frame;
-use crate::float::{Float, epsilon};
-use crate::kernel::Affine;
-use crate::params::Params;
-use crate::scaling::{exponent, power_of_two};
+use crate::data::float::{Float, epsilon};
+use crate::factor::frame::Frame;
+use crate::kernel::block::Affine;
+use crate::linalg::scaling::{exponent, power_of_two};
+use crate::model::settings::Params;
 
 /// Counts up to this are exact in `f64`, and leave room to add many together.
 const MAX_ROWS: u64 = 1 << f64::MANTISSA_DIGITS;
@@ -38,7 +38,7 @@ record! {
 }
 
 impl FrameRecord {
-    /// The frame with only these columns, and without its penalties.
+    /// The frame with only these columns.
     pub fn new(frame: &Frame, columns: impl Iterator<Item = usize>) -> Self {
         let column = |j: usize| ColumnRecord {
             scale: Number(frame.maps[j].scale),
@@ -99,7 +99,6 @@ impl FrameRecord {
             heaviest: self.heaviest.size()?,
             rows: self.rows,
             log_weight: self.log_weight.finite()?,
-            penalties: Vec::new(),
         })
     }
 }

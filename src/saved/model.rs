@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::check::{Checked, require};
 use super::checksum::record;
+use super::object::{Object, generic_name};
 use super::params::ParamsRecord;
 use super::solution::SolutionRecord;
-use super::{Object, generic_name};
-use crate::{Float, LinearRegression, MultiRegression, Params};
+use crate::data::float::Float;
+use crate::model::{fitted::LinearRegression, multi::MultiRegression, settings::Params};
 
 record! {
     pub(super) struct ModelsRecord {

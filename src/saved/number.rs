@@ -3,8 +3,8 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::check::{Checked, require};
-use super::checksum::{Digest, Hasher};
-use crate::matrix::Matrix;
+use super::checksum::Digest;
+use crate::linalg::matrix::Matrix;
 
 /// Text keeps neither the sign nor the payload of a NaN, so all count as this one in the checksum.
 const NAN_BITS: u64 = 0x7ff8 << 48;
@@ -42,7 +42,7 @@ impl Number {
 }
 
 impl Serialize for Number {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         if serializer.is_human_readable() {
             // Unlike `Display`, `Debug` takes an exponent in place of hundreds of zeros.
             serializer.collect_str(&format_args!("{:?}", self.0))
@@ -53,7 +53,7 @@ impl Serialize for Number {
 }
 
 impl<'de> Deserialize<'de> for Number {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
         if deserializer.is_human_readable() {
             deserializer.deserialize_any(TextOrFloat)
         } else {
@@ -73,25 +73,25 @@ impl de::Visitor<'_> for TextOrFloat {
         f.write_str("a number, or its text")
     }
 
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Number, E> {
+    fn visit_str<E: de::Error>(self, text: &str) -> std::result::Result<Number, E> {
         text.parse().map(Number).map_err(E::custom)
     }
 
-    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Number, E> {
+    fn visit_f64<E: de::Error>(self, value: f64) -> std::result::Result<Number, E> {
         Ok(Number(value))
     }
 
-    fn visit_i64<E: de::Error>(self, value: i64) -> Result<Number, E> {
+    fn visit_i64<E: de::Error>(self, value: i64) -> std::result::Result<Number, E> {
         Ok(Number(value as f64))
     }
 
-    fn visit_u64<E: de::Error>(self, value: u64) -> Result<Number, E> {
+    fn visit_u64<E: de::Error>(self, value: u64) -> std::result::Result<Number, E> {
         Ok(Number(value as f64))
     }
 }
 
 impl Digest for Number {
-    fn digest(&self, hasher: &mut Hasher) {
+    fn digest(&self, hasher: &mut crc32fast::Hasher) {
         let bits = if self.0.is_nan() {
             NAN_BITS
         } else {

@@ -6,12 +6,12 @@ use super::basis::BasisRecord;
 use super::check::{Checked, require};
 use super::checksum::record;
 use super::frame::{FrameRecord, load_spacings};
-use super::number::{Number, numbers};
-use super::params::SolverRecord;
+use super::number::Number;
+use super::route::RouteRecord;
 use super::target::TargetRecord;
-use crate::fit::Fit;
-use crate::solve::Solution;
-use crate::{Float, LinearRegression, Params};
+use crate::data::float::Float;
+use crate::model::{fit::Fit, fitted::LinearRegression, settings::Params};
+use crate::solve::solution::Solution;
 
 record! {
     pub(super) struct SolutionRecord {
@@ -20,10 +20,12 @@ record! {
         spacings: Vec<Number>,
         /// One for each column of the frame.
         norms: Vec<Number>,
-        /// Under ridge, one for each feature.
-        penalties: Option<Vec<Number>>,
         rank: usize,
-        solver: SolverRecord,
+        df_resid: usize,
+        /// Rows that were dropped for a missing value.
+        n_dropped: usize,
+        /// This, the passes and the condition number are for the report.
+        route: RouteRecord,
         passes: usize,
         condition: Number,
         basis: Option<BasisRecord>,
@@ -44,11 +46,10 @@ impl SolutionRecord {
                 .filter_map(|j| frame.spacings.get(j).copied().map(Number))
                 .collect(),
             norms: columns.map(|j| Number(solution.norms[j])).collect(),
-            penalties: frame
-                .is_penalized()
-                .then(|| numbers(&frame.penalties[..frame.features])),
             rank: solution.rank,
-            solver: solution.solver.into(),
+            df_resid: solution.df_resid,
+            n_dropped: solution.n_dropped,
+            route: solution.route.into(),
             passes: solution.passes,
             condition: Number(solution.condition),
             basis: solution.basis.as_ref().map(BasisRecord::new),
@@ -73,21 +74,14 @@ impl SolutionRecord {
             self.norms.len() == frame.maps.len(),
             "there must be a norm for each column",
         )?;
-        if let Some(penalties) = &self.penalties {
-            require(
-                params.get_ridge() > 0.0 && penalties.len() == features,
-                "penalties need a ridge, and there must be one for each feature",
-            )?;
-            frame.penalties = sizes(penalties)?;
-            frame.penalties.resize(frame.maps.len(), 0.0);
-        }
         require(
-            self.rank <= features.min(frame.max_rank()),
+            self.rank <= features
+                && (params.problem.penalty.shrinks() || self.rank <= frame.max_rank()),
             "the rank must be one that the rows and features allow",
         )?;
         require(
-            self.solver != SolverRecord::Auto,
-            "a solution must name its solver",
+            self.df_resid <= frame.max_rank().saturating_sub(self.rank),
+            "the degrees of freedom must be no more than the rows leave",
         )?;
 
         let estimates = self.targets.iter().enumerate();
@@ -95,7 +89,9 @@ impl SolutionRecord {
             frame,
             norms: sizes(&self.norms)?,
             rank: self.rank,
-            solver: self.solver.into(),
+            df_resid: self.df_resid,
+            n_dropped: self.n_dropped,
+            route: self.route.into(),
             passes: self.passes,
             condition: self.condition.error()?,
             estimates: estimates
@@ -107,12 +103,12 @@ impl SolutionRecord {
                 .transpose()?,
         });
         let model = |(index, target): (usize, &TargetRecord)| {
-            let (predictor, intercept) = target.predictor::<F>(&solution.frame)?;
+            let (linear, intercept) = target.equation.load::<F>(params, features)?;
             Ok(LinearRegression::from_fit(Fit {
                 params: params.clone(),
                 solution: Arc::clone(&solution),
                 index,
-                predictor,
+                linear,
                 intercept,
             }))
         };

@@ -6,7 +6,8 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
-use super::{Checked, Object};
+use super::check::Checked;
+use super::object::Object;
 use crate::{Accumulator, Covariance, LinearRegression, MultiRegression, Params};
 
 const TRIALS: usize = 4000;
@@ -167,16 +168,19 @@ fn a_broken_rule_is_named() {
         ("/frame/weight", json!("0"), "total weight"),
         ("/frame/columns/0/scale", json!("3"), "power of two"),
         ("/norms/0", json!("-1"), "zero or more"),
-        ("/penalties", json!(["1", "1", "1", "1"]), "need a ridge"),
+        ("/df_resid", json!(7), "degrees of freedom"),
         ("/rank", json!(1), "number of independent features"),
-        ("/solver", json!("auto"), "name its solver"),
         ("/basis/columns", json!([2, 0]), "rising order"),
         ("/basis/dropped", json!([4]), "in range"),
         ("/basis/dropped", json!([2]), "in terms of independent"),
         ("/basis/triangle/0", json!("0"), "invertible"),
         ("/basis/terms", json!([]), "as many entries"),
-        ("/targets/0/slopes/0", json!("inf"), "float type"),
-        ("/targets/0/anchors", json!([]), "an anchor for each"),
+        ("/targets/0/equation/slopes/0", json!("inf"), "float type"),
+        (
+            "/targets/0/equation/anchors",
+            json!([]),
+            "an anchor for each",
+        ),
         ("/targets/0/rss", json!("-1"), "not be negative"),
     ] {
         let mut mutant = original.clone();

@@ -3,9 +3,11 @@
 //! Below, `k` is the condition number of the normal equations, `w` the slopes on columns of unit
 //! length, and `ρ = ‖y‖ / ‖w‖`. The constants are empirical; the tests hold them to exact answers.
 
-use super::{Projection, Solver};
-use crate::factor::Frame;
-use crate::kernel::{Double, Plane};
+use super::projection::Projection;
+use super::system::System;
+use crate::factor::{frame::Frame, triangle::Route};
+use crate::kernel::{double::Double, residual::Plane};
+use crate::linalg::matrix::{Matrix, add_scaled, dot};
 
 /// Cholesky alone errs by at most this times `ε (k + √k ρ)`.
 const CHOLESKY_ERROR: f64 = 8.0 * f64::EPSILON;
@@ -13,25 +15,9 @@ const CHOLESKY_ERROR: f64 = 8.0 * f64::EPSILON;
 const QR_ERROR: f64 = 32.0 * f64::EPSILON;
 
 /// One pass is enough while `k + √k ρ` is at most this, which leaves twelve digits or more...
-pub(super) const MAX_UNREFINED_GROWTH: f64 = 1e3;
+pub(crate) const MAX_UNREFINED_GROWTH: f64 = 1e3;
 /// ...and the total sum of squares is at most this many residual ones, which leaves as many there.
 const MAX_UNREFINED_CANCELLATION: f64 = 1e4;
-
-/// How a factor was made, which decides how far it can be trusted.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Route {
-    Cholesky,
-    Qr,
-}
-
-impl Route {
-    pub fn solver(self) -> Solver {
-        match self {
-            Self::Cholesky => Solver::Cholesky,
-            Self::Qr => Solver::Qr,
-        }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Estimate {
@@ -47,13 +33,14 @@ pub(crate) struct Estimate {
 }
 
 impl Estimate {
-    pub(super) fn new(
-        projection: &Projection,
-        index: usize,
-        frame: &Frame,
-        norms: &[f64],
-        route: Route,
-    ) -> Self {
+    pub(crate) fn new(projection: &Projection, index: usize, system: System<'_>) -> Self {
+        let System {
+            frame,
+            norms,
+            ridge,
+            route,
+            ..
+        } = system;
         let (target, residual) = (projection.targets[index], projection.residual_norms[index]);
         let slopes = projection.slopes.col(index).iter().copied();
         let plane = Plane::through_mean(frame, target, projection.columns.iter().copied(), slopes);
@@ -66,9 +53,11 @@ impl Estimate {
         let error_bound = match route {
             _ if is_exact => 0.0,
             Route::Cholesky => CHOLESKY_ERROR * growth,
-            Route::Qr => QR_ERROR * k.sqrt() * (1.0 + (total + k.sqrt() * residual) / size),
+            Route::EasyCholesky | Route::Qr => {
+                QR_ERROR * k.sqrt() * (1.0 + (total + k.sqrt() * residual) / size)
+            }
         };
-        let penalty = plane.penalty(projection.columns.iter().copied(), frame);
+        let penalty = ridge.squares(&projection.columns, &plane.slopes);
         let rss = (residual * residual - penalty).max(0.0);
         let is_easy =
             growth <= MAX_UNREFINED_GROWTH && total * total <= MAX_UNREFINED_CANCELLATION * rss;
@@ -82,8 +71,25 @@ impl Estimate {
         }
     }
 
+    /// What a projection alone says of each of its targets.
+    pub(crate) fn all(projection: &Projection, system: System<'_>) -> Vec<Self> {
+        (0..projection.targets.len())
+            .map(|index| Self::new(projection, index, system))
+            .collect()
+    }
+
+    /// Takes the residual sum from the columns of the data alone. Taking a penalty out of the joint
+    /// sum could cancel it all.
+    pub(crate) fn measure_on(&mut self, columns: &Matrix) {
+        let mut residual = columns.col(self.target).to_vec();
+        for (j, slope) in self.plane.slopes.iter().enumerate() {
+            add_scaled(&mut residual, -slope.hi, columns.col(j));
+        }
+        self.rss = dot(&residual, &residual);
+    }
+
     /// Turns slopes for `columns` into slopes for all the features, with zeros for the others.
-    pub(super) fn spread(&mut self, columns: &[usize], features: usize) {
+    pub(crate) fn spread(&mut self, columns: &[usize], features: usize) {
         if columns.len() < features {
             let mut slopes = vec![Double::default(); features];
             columns
@@ -97,7 +103,7 @@ impl Estimate {
 
 impl Plane {
     /// The plane with these slopes on `columns` that passes through the mean of the rows.
-    pub(super) fn through_mean(
+    pub(crate) fn through_mean(
         frame: &Frame,
         target: usize,
         columns: impl Iterator<Item = usize>,
@@ -112,16 +118,6 @@ impl Plane {
             level: (frame.shifts[target] - rise).into(),
             slopes,
         }
-    }
-
-    /// The ridge penalty of slopes on `columns`.
-    pub(super) fn penalty(&self, columns: impl Iterator<Item = usize>, frame: &Frame) -> f64 {
-        let penalties = columns.map_while(|j| frame.penalties.get(j));
-        penalties
-            .zip(&self.slopes)
-            .fold(0.0, |sum, (penalty, slope)| {
-                sum + (penalty * slope.hi).powi(2)
-            })
     }
 
     /// `‖w‖`, for slopes on `columns`.

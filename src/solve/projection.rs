@@ -1,10 +1,11 @@
-//! The regression of some columns of a factor on others.
+//! A projection: the regression of some columns of a factor on others. It fits the targets, and
+//! also shows how a dependent feature follows from the rest.
 
-use super::estimate::{Estimate, Route};
 use super::spectrum::Spectrum;
-use crate::factor::Frame;
-use crate::lapack;
-use crate::matrix::{Matrix, norm};
+use crate::linalg::{
+    lapack,
+    matrix::{Matrix, norm},
+};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Projection {
@@ -52,12 +53,5 @@ impl Projection {
             slopes,
             residual_norms,
         }
-    }
-
-    /// What the factor alone says of each target.
-    pub fn estimates(&self, frame: &Frame, norms: &[f64], route: Route) -> Vec<Estimate> {
-        (0..self.targets.len())
-            .map(|index| Estimate::new(self, index, frame, norms, route))
-            .collect()
     }
 }

@@ -1,12 +1,25 @@
-//! Iterative refinement: residuals from the rows in double-double, corrections through `RᵀR`.
+//! Wins back the digits that a solve has lost to rounding.
+//!
+//! The residuals are computed from the rows in twice the usual precision, and the factor turns them
+//! into a correction of the slopes. This is iterative refinement, and a step or two is enough.
 
-use super::{Estimate, Projection, Route};
-use crate::design::{Design, Lead, Packing, Pass};
-use crate::factor::Frame;
-use crate::kernel::{
-    Affine, Block, Double, MAX_LANES, Plane, ResidualSums, add_residual_sums, residual_loops,
+use super::estimate::Estimate;
+use super::projection::Projection;
+use super::system::System;
+use crate::data::{
+    design::Design,
+    pack::{Lead, Packing},
+    pass::Pass,
 };
-use crate::matrix::norm;
+use crate::factor::frame::Frame;
+use crate::kernel::{
+    block::{Affine, Block},
+    double::Double,
+    lanes::MAX_LANES,
+    residual::{Plane, ResidualSums, add_residual_sums, residual_loops},
+    tuning::{MAX_PREFETCHED_SPAN, REFINED_BLOCK_CELLS, REFINED_BLOCK_ROWS},
+};
+use crate::linalg::matrix::norm;
 
 /// A correction `δ` is wrong by at most this times `c ‖Rδ‖`, where `c` is the condition number of
 /// the matrix that was factorised.
@@ -16,36 +29,20 @@ const BOUND_MARGIN: f64 = 16.0;
 /// The rank rule leaves each step a gain of two digits or more, and 32 are to be had.
 const MAX_STEPS: usize = 16;
 
-/// Cells of a block. With their low parts they take a quarter of a small second cache.
-const BLOCK_CELLS: usize = 8192;
-/// Blocks have at least this many rows, to outweigh the work on each column, and at most this many.
-const BLOCK_ROWS: (usize, usize) = (64, 256);
-/// Columns are prefetched while at least one in this many of those between them is wanted.
-const MAX_PREFETCHED_SPAN: usize = 4;
 /// The rough cost of one value for one target.
 const CYCLES_PER_CELL: usize = 3;
 
-/// Refines those `estimates` that need it, all in the same passes.
-pub(super) fn refine(
-    design: &Design<'_>,
-    frame: &Frame,
-    norms: &[f64],
-    projection: &Projection,
-    route: Route,
-    estimates: &mut [Estimate],
-) {
+/// Refines those `estimates` that need it, all in the same passes, if the rows are there.
+pub(crate) fn refine(system: System<'_>, projection: &Projection, estimates: &mut [Estimate]) {
+    let Some(design) = system.rows else {
+        return;
+    };
     let k = projection.spectrum.condition();
     let step = Step {
-        frame,
-        norms,
+        system,
         projection,
         k,
-        shrinkage: CORRECTION_ERROR
-            * if route == Route::Cholesky {
-                k
-            } else {
-                k.sqrt()
-            },
+        shrinkage: CORRECTION_ERROR * system.route.growth(k),
     };
     let mut open: Vec<(&mut Estimate, f64)> = estimates
         .iter_mut()
@@ -61,7 +58,7 @@ pub(super) fn refine(
             .map(|(e, _)| (e.target, e.plane.clone()))
             .unzip();
         let mut sums =
-            residual_sums(design, frame, &projection.columns, &targets, &planes).into_iter();
+            residual_sums(design, system.frame, &projection.columns, &targets, &planes).into_iter();
         open.retain_mut(|(estimate, last_change)| {
             sums.next()
                 .is_some_and(|sums| step.take(estimate, last_change, &sums))
@@ -70,8 +67,7 @@ pub(super) fn refine(
 }
 
 struct Step<'a> {
-    frame: &'a Frame,
-    norms: &'a [f64],
+    system: System<'a>,
     projection: &'a Projection,
     k: f64,
     /// The share of an error that survives a step, measured as a change of the fitted values.
@@ -82,8 +78,13 @@ impl Step<'_> {
     /// Corrects `estimate`, and says whether another step would help.
     fn take(&self, estimate: &mut Estimate, last_change: &mut f64, sums: &ResidualSums) -> bool {
         let Self {
-            frame,
-            norms,
+            system:
+                System {
+                    frame,
+                    norms,
+                    ridge,
+                    ..
+                },
             projection: Projection { columns, r, .. },
             k,
             shrinkage,
@@ -95,24 +96,15 @@ impl Step<'_> {
         };
         let centred_gradient = |(i, &j): (usize, &usize)| {
             let from_rows = sums.gradient(i) - total * frame.shifts[j];
-            let from_penalty = frame
-                .penalties
-                .get(j)
-                .map(|&penalty| estimate.plane.slopes[i] * penalty * penalty);
-            (from_rows - from_penalty.unwrap_or_default()).value()
+            (from_rows - ridge.gradient(j, estimate.plane.slopes[i])).value()
         };
         let mut correction: Vec<f64> = columns.iter().enumerate().map(centred_gradient).collect();
         r.solve_upper_transposed(&mut correction);
         let change = norm(&correction).hypot(total.value() / frame.weight.sqrt());
         r.solve_upper(&mut correction);
 
-        // Only the change of the penalty enters: the whole of it can dwarf the squares.
-        let penalty_change = |((&j, slope), delta): ((&usize, &Double), &f64)| {
-            let penalty = frame.penalties.get(j)?;
-            Some((penalty * delta) * (penalty * (2.0 * slope.hi + delta)))
-        };
-        let terms = columns.iter().zip(&estimate.plane.slopes).zip(&correction);
-        let squares = sums.squares().value() - terms.map_while(penalty_change).sum::<f64>();
+        let squares =
+            sums.squares().value() - ridge.rise(columns, &estimate.plane.slopes, &correction);
         if !(change + squares).is_finite() {
             // A row of next to no weight overflowed. The estimate keeps its wider bound.
             return false;
@@ -147,7 +139,7 @@ impl Step<'_> {
         };
         let size = estimate.plane.size(columns.iter().copied(), norms);
         let from_step = k.sqrt() * error;
-        let penalty = estimate.plane.penalty(columns.iter().copied(), frame);
+        let penalty = ridge.squares(columns, &estimate.plane.slopes);
         let from_sums = f64::EPSILON.powi(2)
             * (k * (estimate.rss + penalty).sqrt() + k.sqrt() * norms[estimate.target]);
         estimate.error_bound = BOUND_MARGIN * (f64::EPSILON + (from_step + from_sums) / size);
@@ -184,8 +176,8 @@ fn residual_sums(
         .zip(columns.last())
         .map_or(0..0, |(&first, &last)| first..last + 1);
     let pass = Pass {
-        block_rows: (BLOCK_CELLS / width)
-            .clamp(BLOCK_ROWS.0, BLOCK_ROWS.1)
+        block_rows: (REFINED_BLOCK_CELLS / width)
+            .clamp(REFINED_BLOCK_ROWS.0, REFINED_BLOCK_ROWS.1)
             .next_multiple_of(MAX_LANES),
         cycles_per_row: CYCLES_PER_CELL * width * targets.len(),
         // Prefetching fetches every column between the first and the last.

@@ -3,7 +3,7 @@
 //! LAPACK's estimators give the 1-norm condition number, which can be as many times too high as
 //! there are columns. Power iteration gives the 2-norm for about the same cost.
 
-use crate::matrix::{Matrix, norm};
+use crate::linalg::matrix::{Matrix, norm};
 
 /// Iterations for a few columns. A random start has less of the wanted direction among many, so
 /// one more is added for each factor of eight.

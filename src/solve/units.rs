@@ -1,10 +1,11 @@
-//! From the frame back to the user's units and origin.
+//! Converts coefficients from the centred, scaled units of a frame back to the user's.
 
-use super::{Estimate, Solution};
+use super::estimate::Estimate;
+use super::solution::Solution;
+use crate::data::linear::Linear;
 use crate::error::{Error, Quantity, Result};
-use crate::kernel::{Double, Term};
-use crate::predictor::Predictor;
-use crate::scaling::times_power_of_two;
+use crate::kernel::{double::Double, predict::Term};
+use crate::linalg::scaling::times_power_of_two;
 
 /// A feature is anchored when its mean is this many standard deviations from zero. Nearer ones
 /// cost a prediction at most a digit.
@@ -22,7 +23,7 @@ impl Solution {
         &self,
         estimate: &Estimate,
         round: fn(f64) -> f64,
-    ) -> Result<(Predictor, f64)> {
+    ) -> Result<(Linear, f64)> {
         let Self { frame, norms, .. } = self;
         let (plane, y_exponent) = (&estimate.plane, frame.exponent(estimate.target));
         let size = plane.size(0..frame.features, norms);
@@ -78,6 +79,6 @@ impl Solution {
                 quantity: Quantity::Intercept,
             });
         }
-        Ok((Predictor { level, terms }, intercept))
+        Ok((Linear { level, terms }, intercept))
     }
 }

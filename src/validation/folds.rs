@@ -1,22 +1,30 @@
-//! K-fold scores from the factors of the folds.
+//! Scores each of k folds against the fit of the others.
+//!
+//! Each fold is factored once. The fit of the others is then a merge of their factors, so more
+//! folds or penalties need no more passes over the rows.
 
 use std::convert::identity;
 use std::ops::Range;
 
 use ndarray::Array1;
 
-use crate::design::Design;
+use crate::data::{design::Design, linear::Linear};
 use crate::error::{Error, Quantity, Result};
-use crate::factor::{Factor, Merger, Moments};
-use crate::float::values;
-use crate::kernel::Double;
-use crate::matrix::{dot, norm};
-use crate::memory::try_zeros;
-use crate::params::Params;
-use crate::predictor::Predictor;
-use crate::scaling::times_power_of_two;
-use crate::score::{r_squared, score_and_error};
-use crate::solve::{Solution, add_rows, mergeable_factor, solve, solve_factor};
+use crate::factor::{moments::Moments, triangle::Factor};
+use crate::kernel::double::Double;
+use crate::linalg::{
+    matrix::{dot, norm},
+    memory::room_for_output,
+    scaling::{exponent, times_power_of_two},
+};
+use crate::model::{
+    score::{ScoreSquares, score_and_error},
+    settings::Params,
+};
+use crate::solve::{
+    chunk::{RowAdder, mergeable_factor},
+    solution::Solution,
+};
 
 /// Folds keep their factors if they have this many rows for each column. Those of shorter folds
 /// would outweigh the data, so their rows are read again instead.
@@ -36,7 +44,7 @@ pub(super) fn score_folds(
     candidates: &[Params],
     folds: usize,
 ) -> Result<Vec<Scored>> {
-    let rows = design.rows();
+    let (missing, rows) = (design.missing(), design.rows() - design.missing().len());
     if !(2..=rows).contains(&folds) {
         return Err(Error::invalid(
             "folds",
@@ -45,10 +53,19 @@ pub(super) fn score_folds(
         ));
     }
     // The first folds take the rows that are left over.
-    let start = |fold: usize| fold * (rows / folds) + fold.min(rows % folds);
+    let among_kept = |fold: usize| fold * (rows / folds) + fold.min(rows % folds);
+    let kept_above: Vec<usize> = missing
+        .iter()
+        .enumerate()
+        .map(|(index, row)| row - index)
+        .collect();
+    let start = |fold: usize| {
+        among_kept(fold) + kept_above.partition_point(|&kept| kept <= among_kept(fold))
+    };
+    room_for_output::<f64>((folds, 2))?;
     let blank = Scored {
-        scores: try_zeros((folds, 1))?.into(),
-        errors: Array1::zeros(folds),
+        scores: Array1::from_elem(folds, f64::NAN),
+        errors: Array1::from_elem(folds, f64::NAN),
     };
     let mut search = Search {
         design,
@@ -57,7 +74,7 @@ pub(super) fn score_folds(
         results: vec![blank; candidates.len()],
     };
 
-    let outcome = if rows - start(1) < design.features() {
+    let outcome = if rows - among_kept(1) < design.features() {
         (0..folds).try_for_each(|fold| search.refit(fold))
     } else {
         let problem = &candidates[0].problem;
@@ -69,13 +86,8 @@ pub(super) fn score_folds(
         } else {
             design.check_values().map(|_| Vec::new())
         };
-        let nothing = Factor::empty(
-            problem.fit_intercept,
-            design.features(),
-            design.x().epsilon(),
-        );
-        let mut merger = Merger::new(design.columns(), design.engine);
-        factors.and_then(|factors| search.descend(0..folds, &factors, &nothing, &mut merger))
+        let mut adder = RowAdder::new(design, problem);
+        factors.and_then(|factors| search.descend(0..folds, &factors, &adder.empty(), &mut adder))
     };
     // An error within a fold counts rows from the fold's start.
     outcome.map_err(|error| design.check_values().err().unwrap_or(error))?;
@@ -87,31 +99,31 @@ pub(super) fn fit_without(
     design: &Design<'_>,
     params: &Params,
     rows: Range<usize>,
-) -> Result<Predictor> {
-    let weights = Array1::from_shape_fn(design.rows(), |row| f64::from(!rows.contains(&row)));
-    let others = Design::new(
-        *design.x(),
-        *design.y(),
-        Some(values(&weights)),
-        design.engine,
-    )?;
-    let solution = solve(&others, &params.problem)?;
+) -> Result<Linear> {
+    let weight = |row| {
+        if rows.contains(&row) {
+            0.0
+        } else {
+            design.weight(row)
+        }
+    };
+    let solution = params.solve(&design.reweighted((0..design.rows()).map(weight).collect()))?;
     Ok(solution.in_user_units(&solution.estimates[0], identity)?.0)
 }
 
-struct Search<'a, 'rows> {
-    design: &'a Design<'rows>,
+struct Search<'a> {
+    design: &'a Design<'a>,
     candidates: &'a [Params],
     start: &'a dyn Fn(usize) -> usize,
     results: Vec<Scored>,
 }
 
-impl<'rows> Search<'_, 'rows> {
+impl<'a> Search<'a> {
     fn range(&self, fold: usize) -> Range<usize> {
         (self.start)(fold)..(self.start)(fold + 1)
     }
 
-    fn rows_of(&self, fold: usize) -> Design<'rows> {
+    fn rows_of(&self, fold: usize) -> Design<'a> {
         self.design.slice(self.range(fold), self.design.engine)
     }
 
@@ -120,7 +132,15 @@ impl<'rows> Search<'_, 'rows> {
         self.results[candidate].errors[fold] = error;
     }
 
+    /// Whether a fold has a row of positive weight. One that has none keeps its NaN.
+    fn counts(&self, fold: usize) -> bool {
+        self.rows_of(fold).counted_rows().next().is_some()
+    }
+
     fn refit(&mut self, fold: usize) -> Result<()> {
+        if !self.counts(fold) {
+            return Ok(());
+        }
         for (index, params) in self.candidates.iter().enumerate() {
             let predictor = fit_without(self.design, params, self.range(fold))?;
             self.record(
@@ -139,10 +159,12 @@ impl<'rows> Search<'_, 'rows> {
         folds: Range<usize>,
         factors: &[Factor],
         outside: &Factor,
-        merger: &mut Merger,
+        adder: &mut RowAdder<'_>,
     ) -> Result<()> {
         if folds.len() == 1 {
             return match factors.get(folds.start) {
+                _ if !self.counts(folds.start) => Ok(()),
+                _ if outside.frame.rows == 0 => Err(Error::ZeroTotalWeight),
                 Some(held_out) => self.score(folds.start, held_out, outside),
                 None => self.score_rows(folds.start, outside),
             };
@@ -154,27 +176,20 @@ impl<'rows> Search<'_, 'rows> {
             match factors.get(other.clone()) {
                 Some(others) => others
                     .iter()
-                    .for_each(|fold| merger.merge(&mut outside, fold)),
+                    .for_each(|fold| adder.merger.merge(&mut outside, fold)),
                 None => {
                     let rows = (self.start)(other.start)..(self.start)(other.end);
-                    add_rows(
-                        merger,
-                        &mut outside,
-                        self.design,
-                        rows,
-                        &self.candidates[0].problem,
-                    )?;
+                    adder.add(&mut outside, rows)?;
                 }
             }
-            self.descend(inside, factors, &outside, merger)?;
+            self.descend(inside, factors, &outside, adder)?;
         }
         Ok(())
     }
 
     fn score_rows(&mut self, fold: usize, training: &Factor) -> Result<()> {
         for (index, params) in self.candidates.iter().enumerate() {
-            let solution =
-                solve_factor(training.clone(), None, &params.problem, self.design.engine)?;
+            let solution = params.solve_factor(training.clone(), self.design.engine)?;
             let (predictor, _) = solution.in_user_units(&solution.estimates[0], identity)?;
             self.record(
                 index,
@@ -187,20 +202,23 @@ impl<'rows> Search<'_, 'rows> {
 
     fn score(&mut self, fold: usize, held_out: &Factor, training: &Factor) -> Result<()> {
         let (frame, target) = (&held_out.frame, self.design.features());
-        let spread = if frame.is_centred {
-            norm(held_out.r.col(target))
+        let rows = self.rows_of(fold);
+        let (spread, mean) = if frame.is_centred {
+            (norm(held_out.r.col(target)), frame.mean(target))
         } else {
             // A score is centred even where the factor is not.
-            let y = Design::of_features(*self.rows_of(fold).y(), None, self.design.engine)?;
-            let centred = Moments::of(&y, true)?;
-            times_power_of_two(
-                centred.norms[0],
-                frame.exponent(target) - centred.frame.exponent(0),
+            let Moments {
+                frame: own, norms, ..
+            } = Moments::of(&rows.targets_alone(), true)?;
+            let step = frame.exponent(target) - own.exponent(0);
+            let of_root = exponent(frame.root_scale) - exponent(own.root_scale);
+            (
+                times_power_of_two(norms[0], step + of_root),
+                times_power_of_two(own.mean(0), step),
             )
         };
         for (index, params) in self.candidates.iter().enumerate() {
-            let solution =
-                solve_factor(training.clone(), None, &params.problem, self.design.engine)?;
+            let solution = params.solve_factor(training.clone(), self.design.engine)?;
             let rss = residual_squares(held_out, &solution);
             if !rss.is_finite() {
                 return Err(Error::Overflow {
@@ -208,7 +226,12 @@ impl<'rows> Search<'_, 'rows> {
                 });
             }
             let error = times_power_of_two((rss / frame.weight).sqrt(), -frame.exponent(target));
-            let score = r_squared(&self.rows_of(fold), rss, spread * spread);
+            let score = ScoreSquares {
+                residual: rss,
+                total: spread * spread,
+                of_mean: frame.weight * mean * mean,
+            }
+            .score(&rows);
             self.record(index, fold, (score, error));
         }
         Ok(())
@@ -217,7 +240,7 @@ impl<'rows> Search<'_, 'rows> {
 
 /// The squared residuals of a solution on the rows behind `factor`, in the factor's units: those
 /// about their mean, and those of the mean.
-fn residual_squares(Factor { frame, r }: &Factor, solution: &Solution) -> f64 {
+fn residual_squares(Factor { frame, r, .. }: &Factor, solution: &Solution) -> f64 {
     let (plane, target) = (&solution.estimates[0].plane, frame.features);
     let step = |j: usize| frame.exponent(j) - solution.frame.exponent(j);
     let from_origin = |j: usize| {

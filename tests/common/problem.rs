@@ -136,9 +136,7 @@ impl Problem {
         let (x, y) = (self.x_as::<F>(), self.y.mapv(F::from_f64));
         match &self.weights {
             Some(weights) => accumulator.update_weighted(&x, &y, &weights.mapv(F::from_f64)),
-            None if x.nrows() == 1 && y.len() == 1 => {
-                accumulator.update_one(&x.row(0).to_vec(), y[0])
-            }
+            None if x.nrows() == 1 && y.len() == 1 => accumulator.update_one(x.row(0), y[0]),
             None => accumulator.update(&x, &y),
         }
     }

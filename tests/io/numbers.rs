@@ -130,6 +130,7 @@ fn padded_decimals_beside_whole_numbers_could_be_thousands() {
     for text in [
         "x,y\n1,700\n2,3.100\n3,12.000\n",
         "x\ty\n2\t3.100\n1\t700\n",
+        "x,y\n0.5,3.100\n2,700\n",
         &late,
         &later,
     ] {
@@ -154,7 +155,6 @@ fn padded_decimals_beside_whole_numbers_could_be_thousands() {
     for (text, value) in [
         ("x,y\n1,2.375\n2,7\n", 2.375),
         ("x,y\n1,3.100\n2,4.000\n", 3.1),
-        ("x,y\n0.5,3.100\n2,7\n", 3.1),
     ] {
         assert_eq!(read(text).unwrap().numbers("y").unwrap()[0], value);
     }

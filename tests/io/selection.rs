@@ -164,6 +164,15 @@ fn an_index_that_pandas_saved_twice_is_no_feature() {
     let data = table.select(&Selection::target("y")).unwrap();
     assert_eq!(data.encoding.feature_names(), ["x"]);
     assert_eq!(data.encoding.left_out().len(), 2);
+    for (header, features) in [
+        ("...1,a,x,y", vec!["a", "x"]),
+        (",X,x,y", vec!["x"]),
+        ("a,X,x,y", vec!["a", "X", "x"]),
+    ] {
+        let table = read(format!("{header}\n1,1,5,1\n2,2,3,2\n")).unwrap();
+        let data = table.select(&Selection::target("y")).unwrap();
+        assert_eq!(data.encoding.feature_names(), features);
+    }
 }
 
 #[test]
@@ -187,7 +196,16 @@ fn without_an_intercept_the_first_factor_keeps_every_level() {
     );
 
     let streamed = Table::options().accumulate(file(text), &selection, &no_intercept);
-    let data = table.select(&selection.fit_intercept(false)).unwrap();
+    let (with_intercept, data) = (
+        data.fit().unwrap(),
+        table.select(&selection.fit_intercept(false)).unwrap(),
+    );
+    let by_g = Selection::target("y")
+        .features(["g"])
+        .categorical(["g"])
+        .fit_intercept(false);
+    let by_g = table.select(&by_g).unwrap().fit().unwrap();
+    assert_eq!(with_intercept.anova(&by_g).unwrap().df, 2);
     for model in [data.fit(), streamed.unwrap().accumulator.fit()] {
         assert_eq!(
             format!("{:.6}", model.unwrap()),

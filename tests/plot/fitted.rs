@@ -87,7 +87,7 @@ fn layout_and_float_type_do_not_change_the_picture() {
     let stored = Array2::from_shape_fn((2, 6), |(column, row)| x[[5 - row, column]]);
     let strided = stored.slice(s![.., ..;-1]).reversed_axes();
     let svg = |x| Plot::fit(&model, x, &y).unwrap().to_svg().unwrap();
-    assert_eq!(svg(&strided), svg(&x));
+    assert_eq!(svg(&strided), svg(&x.view()));
 }
 
 #[test]

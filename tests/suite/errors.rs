@@ -81,7 +81,7 @@ fn the_wrong_number_of_features() {
         }
     );
     assert_error!(
-        model.predict_one(&[1.0, 2.0]),
+        model.predict_one([1.0, 2.0]),
         Error::FeatureCount {
             x_shape: (1, 2),
             expected: 3
@@ -240,7 +240,7 @@ fn predicting_refuses_non_finite_values_even_at_a_slope_of_zero() {
             );
         }
         assert_error!(
-            model.predict_one(&[0.0, bad, 0.0]),
+            model.predict_one([0.0, bad, 0.0]),
             Error::NonFinite {
                 input: Input::X,
                 row: 0,

@@ -40,7 +40,7 @@ fn assert_predicts_whole_numbers<F: Real>(rows: usize, columns: usize) {
         );
     }
     for (row, &want) in x.rows().into_iter().zip(&fresh.y) {
-        assert_eq!(model.predict_one(&row.to_vec()).unwrap().to_f64(), want);
+        assert_eq!(model.predict_one(row).unwrap().to_f64(), want);
     }
 }
 
@@ -82,7 +82,7 @@ fn a_model_without_features_predicts_the_mean() {
         model.predict(&Array2::zeros((3, 0))).unwrap(),
         Array1::from_elem(3, 2.5)
     );
-    assert_eq!(model.predict_one(&[]).unwrap(), 2.5);
+    assert_eq!(model.predict_one([]).unwrap(), 2.5);
 }
 
 #[test]

@@ -62,7 +62,7 @@ proptest! {
     #[test]
     fn a_total_or_a_share_computed_in_f32_adds_no_rank(
         seed in any::<u64>(),
-        parts in prop::sample::select(vec![2, 3, 5, 10, 20, 40, 60]),
+        parts in prop::sample::select(vec![2, 3, 5, 10, 20, 40, 60, 120]),
         spare_rows in 2..400usize,
         offset in prop::sample::select(vec![0.0, 4.0, 10.0, 100.0]),
         (log_unit, as_shares) in (-6.0..6.0, any::<bool>()),
@@ -80,6 +80,39 @@ proptest! {
         prop_assert_eq!(LinearRegression::fit(&x, &y).unwrap().rank(), rank);
         prop_assert_eq!(Params::default().fit_rolling(&x, &y, rows).unwrap().rank()[0], rank);
     }
+}
+
+#[test]
+fn standardising_in_f32_adds_no_rank() {
+    for seed in 0..40 {
+        let mut random = Generator::new(seed);
+        let mut x = (random.matrix(300, 3) + 3.0).mapv(|x| x as f32);
+        let total = &x.column(0) + &x.column(1);
+        x.column_mut(2).assign(&total);
+        let x = (&x - x.mean_axis(Axis(0)).unwrap()) / x.std_axis(Axis(0), 0.0);
+        let y = random.vector(300).mapv(|y| y as f32);
+        assert_eq!(LinearRegression::fit(&x, &y).unwrap().rank(), 2, "{seed}");
+    }
+}
+
+#[test]
+fn a_sum_of_shares_is_constant() {
+    let mut random = Generator::new(1);
+    for (parts, whole) in [(5, 1.0), (40, 1.0), (200, 1.0), (200, 100.0)] {
+        let amounts = random.matrix(300, parts).abs();
+        let shares = whole * &amounts / amounts.sum_axis(Axis(1)).insert_axis(Axis(1));
+        let sums = shares.map_axis(Axis(1), |row| row.iter().sum::<f64>());
+        let model = LinearRegression::fit(&sums, &random.vector(300)).unwrap();
+        assert_eq!((model.rank(), model.coef()[0]), (0, 0.0), "{parts}");
+    }
+}
+
+#[test]
+fn many_narrow_features_do_not_pass_for_each_others_rounding() {
+    let mut random = Generator::new(1);
+    let x = (random.integers(2000, 100, 4) + 1e7).mapv(|x| x as f32);
+    let y = random.vector(2000).mapv(|y| y as f32);
+    assert_eq!(LinearRegression::fit(&x, &y).unwrap().rank(), 100);
 }
 
 #[test]

@@ -194,9 +194,7 @@ fn a_long_stream_is_saved_as_a_few_triangles_and_carries_on() {
     let part = |top: usize, bottom: usize| {
         let mut accumulator = Params::default().accumulator(10);
         for row in top..bottom {
-            accumulator
-                .update_one(&x.row(row).to_vec(), y[row])
-                .unwrap();
+            accumulator.update_one(x.row(row), y[row]).unwrap();
         }
         accumulator
     };
@@ -225,7 +223,7 @@ fn a_checkpoint_after_every_row_keeps_the_rank_and_the_bound() {
     for row in whole_numbers.rows() {
         let (u, v) = (row[0], row[1]);
         accumulator
-            .update_one(&[u, v, u + v], 3.0 * u + 1.0)
+            .update_one([u, v, u + v], 3.0 * u + 1.0)
             .unwrap();
         accumulator = postcard::from_bytes(&binary(&accumulator)).unwrap();
     }
@@ -342,7 +340,7 @@ fn assert_is_the_fixture_plane(model: &LinearRegression) {
         (model.intercept(), model.rank(), model.rss()),
         (3.0, 2, 1.0)
     );
-    assert_eq!(model.predict_one(&[10.0, 4.0]).unwrap(), 21.0);
+    assert_eq!(model.predict_one([10.0, 4.0]).unwrap(), 21.0);
     let summary = model.summary().unwrap();
     assert_eq!(summary.std_errors(), array![0.5, 0.25, 10.25_f64.sqrt()]);
     assert_eq!((summary.n_obs(), summary.df_resid()), (4, 1));
@@ -374,10 +372,7 @@ fn format_1_models_open() {
         let offset = 2_f64.powi(30);
         assert_eq!(model.coef(), array![1.0, 1.0, -0.5]);
         assert_eq!((model.intercept(), model.rank()), (3.0 + offset / 2.0, 2));
-        assert_eq!(
-            model.predict_one(&[10.0, 10.0, offset + 4.0]).unwrap(),
-            21.0
-        );
+        assert_eq!(model.predict_one([10.0, 10.0, offset + 4.0]).unwrap(), 21.0);
         let errors = model.summary().unwrap().std_errors().to_vec();
         assert!(errors[0].is_nan() && errors[1].is_nan() && errors[2] == 0.25);
     }
@@ -455,4 +450,39 @@ fn objects_survive_in_cbor_messagepack_and_toml_also_inside_a_tagged_enum() {
     ] {
         assert_eq!((&model, &accumulator.fit().unwrap()), (&fitted, &fitted));
     }
+}
+
+#[test]
+fn a_predictor_is_saved_in_space_linear_in_its_features() {
+    let problem = Generator::new(1).easy(400, 300);
+    let model = LinearRegression::fit(&problem.x, &problem.y).unwrap();
+    let json = serde_json::to_string(&model.predictor()).unwrap();
+    assert!(json.len() < 100 * 300, "{}", json.len());
+    let loaded: ndarray_ols::Predictor = serde_json::from_str(&json).unwrap();
+    assert_eq!(
+        loaded.predict(&problem.x).unwrap(),
+        model.predict(&problem.x).unwrap()
+    );
+}
+
+#[test]
+fn settings_load_from_a_file_that_a_person_wrote() {
+    let want = Params::default()
+        .fit_intercept(false)
+        .ridge(2.0)
+        .solver(Solver::Qr)
+        .feature_names(["a", "b"]);
+    let toml = "fit_intercept = false\nridge = 2\nsolver = 'qr'\nfeature_names = ['a', 'b']";
+    assert_eq!(toml::from_str::<Params>(toml).unwrap(), want);
+    let json =
+        r#"{"ridge": 2.0, "solver": "Qr", "fit_intercept": false, "feature_names": ["a", "b"]}"#;
+    assert_eq!(serde_json::from_str::<Params>(json).unwrap(), want);
+    assert_eq!(toml::from_str::<Params>("").unwrap(), Params::default());
+    let message = toml::from_str::<Params>("rigde = 2")
+        .unwrap_err()
+        .to_string();
+    assert!(
+        message.contains("rigde") && message.contains("`ridge`"),
+        "{message}"
+    );
 }

@@ -229,7 +229,7 @@ fn merges_hold_an_unnamed_accumulator_to_the_first_names() {
             .feature_names(features)
             .target_name(target);
         let mut accumulator = params.accumulator::<f64>(2);
-        accumulator.update_one(&[1.0, 2.0], 3.0).unwrap();
+        accumulator.update_one([1.0, 2.0], 3.0).unwrap();
         accumulator
     };
     let mut all = Params::default().accumulator(2);

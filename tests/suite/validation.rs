@@ -132,7 +132,7 @@ fn leave_one_out_equals_refitting() {
             let params = problem.params().ridge(alpha);
             let want = Array1::from_shape_fn(problem.y.len(), |row| {
                 let model = problem.without(row..row + 1).fit_with(&params).unwrap();
-                problem.y[row] - model.predict_one(&problem.x.row(row).to_vec()).unwrap()
+                problem.y[row] - model.predict_one(problem.x.row(row)).unwrap()
             });
             let got = params.leave_one_out(&problem.x, &problem.y).unwrap();
             assert_close_in_norm(&got, &want, REFIT_ACCURACY);

@@ -20,6 +20,9 @@ class Entry:
 
 _OWN_FIT = {"our fit": Entry(OURS, "fit")}
 _EXCEPTIONS = {
+    "fit_columns": _OWN_FIT,
+    "fit_rows": _OWN_FIT,
+    "fit_gaps": _OWN_FIT,
     "stream_chunks": _OWN_FIT,
     "cross_validate": _OWN_FIT,
     "stream_rows": {"anofox centred": Entry("anofox", "stream_rows_centred")},

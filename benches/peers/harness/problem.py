@@ -22,6 +22,7 @@ class Settings:
     """The arguments of the timed calls, which `benches/common` defines."""
 
     targets: int
+    gap_period: int
     window_rows: int
     folds: int
     ridge_alpha: float

@@ -21,7 +21,14 @@ BLOCK_VALUES = 1 << 20
 SMALLEST_STATISTIC = 1e-300
 # This many windows, evenly spaced from the first to the last, are each fitted afresh.
 CHECKED_WINDOWS = 1000
-PLAIN_FITS = ("fit", "stream_chunks", "stream_rows", "stream_rows_centred")
+PLAIN_FITS = (
+    "fit",
+    "fit_columns",
+    "fit_rows",
+    "stream_chunks",
+    "stream_rows",
+    "stream_rows_centred",
+)
 
 
 @dataclass(frozen=True)
@@ -64,6 +71,9 @@ class _Solution:
 def reference(task: Task) -> Reference:
     tolerance = TOLERANCES[task.data.x.itemsize]
     match task.operation:
+        case "fit_gaps":
+            kept = np.arange(len(task.data.y)) % native.settings().gap_period != 0
+            return reference(Task.of("fit", Problem(task.data.x[kept], task.data.y[kept])))
         case "fit_multi":
             return _many_targets(task.data, tolerance)
         case "fit_rolling":

@@ -62,7 +62,8 @@ extern "C" fn list_settings() -> Reply {
     reply(|| {
         Ok(json!({
             "targets": cells::TARGETS,
-            "window_rows": cells::WINDOW_ROWS,
+            "gap_period": cells::GAP_PERIOD,
+        "window_rows": cells::WINDOW_ROWS,
             "folds": cells::FOLDS,
             "ridge_alpha": cells::RIDGE_ALPHA,
             "ridge_alphas": cells::RIDGE_ALPHAS,

@@ -49,7 +49,7 @@ fn prepare_generic<F>(
     training: Problem<F>,
 ) -> Prepared
 where
-    F: ndarray_ols::Float + ::linfa::Float + smartcore::Float,
+    F: ndarray_ols::Float + From<f32> + ::linfa::Float + smartcore::Float,
 {
     match library {
         "ours" => ours::prepare(operation, data, training),

@@ -4,17 +4,33 @@ use ndarray_ols::ndarray::{ArrayView1, ArrayView2, Axis, aview1, concatenate};
 use ndarray_ols::{Covariance, Float, LinearRegression, Params};
 
 use crate::common::cells::{FOLDS, RIDGE_ALPHA, RIDGE_ALPHAS, WINDOW_ROWS};
-use crate::common::streams;
+use crate::common::{inputs, streams};
 use crate::job::{Answer, Fallible, Prepared, job, scalar_job};
 use crate::problem::Problem;
 
-pub fn prepare<F: Float>(operation: &str, data: Problem<F>, training: Problem<F>) -> Prepared {
+pub fn prepare<F: Float + From<f32>>(
+    operation: &str,
+    data: Problem<F>,
+    training: Problem<F>,
+) -> Prepared {
     let (x, y) = (data.features(), data.targets());
     let params = LinearRegression::builder().fit_intercept(data.fit_intercept);
     match operation {
         "fit" => job(fitter(params, data), coefficients),
         "ridge" => job(fitter(params.ridge(RIDGE_ALPHA), data), coefficients),
         "positive" => job(fitter(params.positive(true), data), coefficients),
+        "fit_columns" => {
+            let columns = inputs::columns(&x);
+            job(move || Ok(inputs::fit_columns(&columns, &y)?), coefficients)
+        }
+        "fit_rows" => {
+            let rows = inputs::rows(&x);
+            job(move || Ok(params.fit(&rows, &y)?), coefficients)
+        }
+        "fit_gaps" => {
+            let (x, params) = (inputs::with_gaps(&x), params.skip_missing(true));
+            job(move || Ok(params.fit(&x, &y)?), coefficients)
+        }
         "stream_chunks" => job(move || Ok(streams::fit_by_chunks(&x, &y)?), coefficients),
         "stream_rows" => job(move || Ok(streams::fit_by_rows(&x, &y)?), coefficients),
         "fit_summary" => {
