@@ -283,7 +283,7 @@ mod tests {
     fn an_error_names_a_flag_that_works() {
         let folder = tempfile::tempdir().unwrap();
         let error = printed("--target rent", folder.path()).unwrap_err();
-        assert!(message(&*error).contains("set --drop-missing to fit"));
+        assert!(message(&*error).ends_with("with --drop-missing"));
         let text = printed("--target price --features size --max-rows 3", folder.path()).unwrap();
         assert!(text.contains("Observations: 3,"), "{text}");
     }

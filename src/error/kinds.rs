@@ -338,7 +338,7 @@ impl Error {
     /// ```
     /// let error = ndarray_ols::LinearRegression::fit(&[1.0, f64::NAN], &[2.0, 3.0]).unwrap_err();
     /// let message = error.message(|remedy| format!("--{}", remedy.setting.replace('_', "-")));
-    /// assert!(message.ends_with("or set --skip-missing to drop such rows"));
+    /// assert!(message.ends_with("or drop such rows with --skip-missing"));
     /// ```
     pub fn message(&self, spell: impl Fn(&Remedy) -> String) -> String {
         let mut message = self.to_string();

@@ -15,7 +15,7 @@ pub struct Remedy {
     pub setting: &'static str,
     /// The value to give it, if the error shows that. A list has commas between its items.
     pub value: Option<String>,
-    /// When it is the right remedy, such as "for a title"; or nothing.
+    /// When it is the right remedy, such as "for a title"; what it does, such as "to drop such rows"; or nothing.
     pub purpose: &'static str,
 }
 
@@ -48,11 +48,10 @@ impl fmt::Display for Remedy {
 
 /// The end of a message, which offers each remedy in turn.
 pub(super) fn advice(remedies: &[Remedy], spell: impl Fn(&Remedy) -> String) -> String {
-    let offer = |(index, remedy): (usize, &Remedy)| {
-        let opening = if index == 0 { ", or set" } else { ", or" };
-        format!("{opening} {} {}", spell(remedy), remedy.purpose)
-            .trim_end()
-            .to_owned()
+    let offer = |remedy: &Remedy| match remedy.purpose.strip_prefix("to ") {
+        Some(action) if remedy.value.is_none() => format!(", or {action} with {}", spell(remedy)),
+        _ => format!(", or set {} {}", spell(remedy), remedy.purpose),
     };
-    remedies.iter().enumerate().map(offer).collect()
+    let offers = remedies.iter().map(offer);
+    offers.map(|offer| offer.trim_end().to_owned()).collect()
 }

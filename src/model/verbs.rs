@@ -62,15 +62,15 @@ impl Params {
     /// Dependent columns, or more columns than rows, give the slopes of least norm.
     ///
     /// # Errors
-    /// - [`Error::LengthMismatch`], [`Error::Uneven`], [`Error::NoRows`] or [`Error::NonFinite`]
+    /// - [`LengthMismatch`](crate::Error::LengthMismatch), [`Uneven`](crate::Error::Uneven), [`NoRows`](crate::Error::NoRows) or [`NonFinite`](crate::Error::NonFinite)
     ///   for such input.
-    /// - [`Error::NegativeWeight`] or [`Error::ZeroTotalWeight`] for such weights.
-    /// - [`Error::AllMissing`] if [`skip_missing`](Self::skip_missing) leaves no row.
-    /// - [`Error::TooLarge`] past the size limit.
-    /// - [`Error::Overflow`] if a coefficient does not fit `F`.
-    /// - [`Error::IllConditioned`] if [`Solver::Cholesky`](crate::Solver::Cholesky) was asked for
+    /// - [`NegativeWeight`](crate::Error::NegativeWeight) or [`ZeroTotalWeight`](crate::Error::ZeroTotalWeight) for such weights.
+    /// - [`AllMissing`](crate::Error::AllMissing) if [`skip_missing`](Self::skip_missing) leaves no row.
+    /// - [`TooLarge`](crate::Error::TooLarge) past the size limit.
+    /// - [`Overflow`](crate::Error::Overflow) if a coefficient does not fit `F`.
+    /// - [`IllConditioned`](crate::Error::IllConditioned) if [`Solver::Cholesky`](crate::Solver::Cholesky) was asked for
     ///   and cannot be accurate.
-    /// - [`Error::InvalidParameter`] for a setting out of range, or the wrong number of names.
+    /// - [`InvalidParameter`](crate::Error::InvalidParameter) for a setting out of range, or the wrong number of names.
     pub fn fit<F: Float>(
         &self,
         x: &(impl Features<F> + ?Sized),

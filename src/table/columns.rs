@@ -73,7 +73,7 @@ impl Table {
         self.text_at(column, 0..self.n_rows())
     }
 
-    /// [`numbers`](Self::numbers) of some rows, such as the weights of [`Dataset::rows`].
+    /// [`numbers`](Self::numbers) of some rows, such as the weights of [`Dataset::rows`](crate::io::Dataset::rows).
     ///
     /// # Errors
     /// Those of [`numbers`](Self::numbers), and [`Error::InvalidParameter`] for a row past the end.
@@ -89,7 +89,7 @@ impl Table {
             .collect()
     }
 
-    /// [`text`](Self::text) of some rows, such as the clusters of [`Dataset::rows`].
+    /// [`text`](Self::text) of some rows, such as the clusters of [`Dataset::rows`](crate::io::Dataset::rows).
     ///
     /// # Errors
     /// Those of [`text`](Self::text), and [`Error::InvalidParameter`] for a row past the end.
