@@ -3,12 +3,13 @@
 use std::fmt;
 use std::ops::Range;
 
-use ndarray::{ArrayBase, ArrayRef1, ArrayView1, Data, Ix1, aview1, s};
+use ndarray::{ArrayBase, ArrayRef1, ArrayView1, Axis, Data, Ix1, aview1, s};
 
 use super::inputs::{Features, Readable, Targets, check_even};
 use crate::error::Result;
 use crate::kernel::{
     source::{Part, Source, Span, Store},
+    strided::Strided,
     values::Values,
 };
 use crate::linalg::arch::{Arch, vectorized};
@@ -74,6 +75,14 @@ impl Source for Columns<'_> {
         match self.0[column] {
             Numbers::F32(_) => f32::EPSILON.into(),
             _ => f64::EPSILON,
+        }
+    }
+
+    fn array(&self, column: usize) -> Option<Strided<'_>> {
+        match self.0[column] {
+            Numbers::F64(column) => Some(Strided::F64(column.reborrow().insert_axis(Axis(1)))),
+            Numbers::F32(column) => Some(Strided::F32(column.reborrow().insert_axis(Axis(1)))),
+            _ => None,
         }
     }
 

@@ -7,10 +7,7 @@ use std::fmt::{Debug, Display, LowerExp};
 
 use ndarray::{ArrayRef, ArrayView2, ArrayViewMut2, Axis, Dimension, Ix1, Ix2};
 
-use crate::kernel::{
-    source::Store,
-    values::{Strided, Values},
-};
+use crate::kernel::{source::Store, strided::Strided, values::Values};
 
 /// A model's float type: `f64` or `f32`. Sums are taken in `f64` for both.
 pub trait Float:

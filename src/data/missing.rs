@@ -14,18 +14,16 @@ impl Design<'_> {
             .evaluate::<f64>(self.x(), self.engine)?
             .0;
         let (y, mut cells) = (self.y(), vec![0.0; self.columns()]);
-        let has_many_targets = y.shape().1 != 1;
+        for target in 0..y.shape().1 {
+            y.zip_column(target, &mut probes, |probe, y| *probe += 0.0 * y);
+        }
+        match self.weights() {
+            Some(weights) => weights.zip_column(0, &mut probes, |probe, weight| *probe += weight),
+            None => probes.iter_mut().for_each(|probe| *probe += 1.0),
+        }
         let mut missing = Vec::new();
-        for (row, probe) in probes.iter_mut().enumerate() {
+        for (row, probe) in probes.iter_mut().enumerate().filter(|(_, it)| it.is_nan()) {
             let weight = self.weight(row);
-            let of_targets = match has_many_targets {
-                true => (0..y.shape().1).map(|j| 0.0 * y.get(row, j)).sum(),
-                false => self.target(row),
-            };
-            if *probe == 0.0 && of_targets.is_finite() && !weight.is_nan() {
-                *probe = weight;
-                continue;
-            }
             self.read_row(row, &mut cells);
             if !weight.is_nan() && !cells.iter().any(|cell| cell.is_nan()) {
                 check_row(self.x(), row, Input::X)?;

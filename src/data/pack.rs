@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use super::design::Design;
 use crate::kernel::{
-    block::{Affine, Block, Mapped},
+    block::{Affine, Block},
+    load::Mapped,
     prefetch::Prefetch,
 };
 use crate::linalg::arch::vectorized;

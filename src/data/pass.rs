@@ -6,7 +6,6 @@ use super::design::Design;
 use crate::kernel::{
     lanes::MAX_LANES,
     prefetch::Prefetch,
-    read::strips,
     threads::Engine,
     tuning::{LEAF_CYCLES, MIN_LEAF_ROWS, WANTED_LEAVES},
 };
@@ -55,7 +54,7 @@ impl Design<'_> {
         let leaf_rows = even_share(rows, leaves);
         let block_rows = even_share(leaf_rows, leaf_rows.div_ceil(pass.block_rows));
         let (x, y) = (self.x().slice(0..rows, pass.features.clone()), self.y());
-        let loops = pass.loops + strips(pass.features.len()) + strips(y.shape().1);
+        let loops = pass.loops + x.packing_loops() + y.packing_loops();
         let prefetch = Prefetch::new(
             [Some(&x), Some(&y), self.weights().as_ref()],
             block_rows,

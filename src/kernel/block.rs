@@ -1,17 +1,9 @@
 //! A cache-sized block of rows, packed column by column: the one layout that the kernels read.
 
-use std::ops::Range;
+use pulp::Simd;
 
-use pulp::{Simd, WithSimd};
-
-use super::lanes::{Lanes, MAX_LANES, unrolled};
-use super::prefetch::Prefetch;
-use super::read::{Cells, STRIP_COLUMNS, Sink, read};
-use super::values::{Strided, Values};
-use crate::linalg::{
-    arch::{Arch, vectorized},
-    memory::zeros,
-};
+use super::lanes::MAX_LANES;
+use crate::linalg::memory::zeros;
 
 /// The map `x ↦ x * scale - origin`. The scale is a power of two, so only the shift rounds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -109,6 +101,15 @@ impl Block {
             .expect("the columns differ")
     }
 
+    /// The cells from column `first` on, and how far apart the columns are.
+    #[inline(always)]
+    pub(super) fn cells_mut(&mut self, first: usize) -> (&mut [f64], usize) {
+        (
+            &mut self.data[self.start + first * self.stride..],
+            self.stride,
+        )
+    }
+
     pub fn clear_row(&mut self, row: usize) {
         for j in 0..self.cols {
             self.data[self.start + j * self.stride + row] = 0.0;
@@ -117,174 +118,5 @@ impl Block {
 
     pub fn clear_padding(&mut self) {
         (self.rows..self.padded_rows()).for_each(|row| self.clear_row(row));
-    }
-
-    /// Fills the columns from `first` on with those of `from`, each through its map and, if
-    /// `weighted`, times this block's column 0. It leaves the padding to [`Self::clear_padding`].
-    pub fn load(
-        &mut self,
-        arch: Arch,
-        first: usize,
-        from: Mapped<'_, '_>,
-        weighted: bool,
-        upcoming: &mut Prefetch,
-    ) {
-        let Mapped {
-            values,
-            top,
-            left,
-            maps,
-        } = from;
-        let (rows, columns) = (top..top + self.rows, left..left + maps.len());
-        let array = match values {
-            Values::Array(array) => array,
-            Values::Filled(part) => {
-                let cells = &mut self.data[self.start + first * self.stride..];
-                part.fill(rows, columns, cells, self.stride);
-                return self.map_in_place(arch, first, maps, weighted, upcoming);
-            }
-        };
-        let (block, window) = (self, (array, rows, columns));
-        if weighted {
-            arch.dispatch(Load::<true> {
-                block,
-                first,
-                window,
-                maps,
-                upcoming,
-            });
-        } else {
-            arch.dispatch(Load::<false> {
-                block,
-                first,
-                window,
-                maps,
-                upcoming,
-            });
-        }
-    }
-
-    fn map_in_place(
-        &mut self,
-        arch: Arch,
-        first: usize,
-        maps: &[Affine],
-        weighted: bool,
-        upcoming: &mut Prefetch,
-    ) {
-        for (j, &Affine { scale, origin }) in (first..).zip(maps) {
-            if (j - first).is_multiple_of(STRIP_COLUMNS) {
-                upcoming.step();
-            }
-            vectorized(
-                arch,
-                #[inline(always)]
-                || match weighted {
-                    false => self
-                        .col_mut(j)
-                        .iter_mut()
-                        .for_each(|x| *x = *x * scale - origin),
-                    true => {
-                        let [weights, column] = self.pair_mut(0, j);
-                        column
-                            .iter_mut()
-                            .zip(weights)
-                            .for_each(|(x, w)| *x = (*x * scale - origin) * *w);
-                    }
-                },
-            );
-        }
-    }
-}
-
-/// Adjacent columns of a matrix, from some row down, with a map for each.
-pub(crate) struct Mapped<'a, 'v> {
-    pub values: &'a Values<'v>,
-    pub top: usize,
-    pub left: usize,
-    pub maps: &'a [Affine],
-}
-
-struct Load<'a, 'v, const WEIGHTED: bool> {
-    block: &'a mut Block,
-    first: usize,
-    /// The array, and its rows and columns to load.
-    window: (&'a Strided<'v>, Range<usize>, Range<usize>),
-    maps: &'a [Affine],
-    upcoming: &'a mut Prefetch,
-}
-
-impl<const WEIGHTED: bool> WithSimd for Load<'_, '_, WEIGHTED> {
-    type Output = ();
-
-    #[inline(always)]
-    fn with_simd<S: Simd>(mut self, simd: S) {
-        let (array, rows, columns) = self.window.clone();
-        read(simd, array, rows, columns, &mut self);
-    }
-}
-
-impl<S: Simd, const WEIGHTED: bool> Sink<S> for Load<'_, '_, WEIGHTED> {
-    #[inline(always)]
-    fn take<C: Cells>(&mut self, simd: S, cells: C, groups: Range<usize>) {
-        let columns = self.maps.len();
-        let whole = columns - columns % STRIP_COLUMNS;
-        for column in (0..whole).step_by(STRIP_COLUMNS) {
-            self.strip::<S, STRIP_COLUMNS>(simd, cells, column, groups.clone());
-        }
-        match columns - whole {
-            0 => {}
-            1 => self.strip::<S, 1>(simd, cells, whole, groups),
-            2 => self.strip::<S, 2>(simd, cells, whole, groups),
-            _ => self.strip::<S, 3>(simd, cells, whole, groups),
-        }
-    }
-}
-
-impl<const WEIGHTED: bool> Load<'_, '_, WEIGHTED> {
-    #[inline(always)]
-    fn strip<S: Simd, const N: usize>(
-        &mut self,
-        simd: S,
-        cells: impl Cells,
-        column: usize,
-        groups: Range<usize>,
-    ) {
-        assert!(cells.covers::<S>(groups.end, column + N));
-        let mut upcoming = self.upcoming.spread::<N>(groups.len());
-        let maps = &self.maps[column..][..N];
-        let scales: [_; N] = unrolled(
-            #[inline(always)]
-            |j| Lanes::splat(simd, maps[j].scale),
-        );
-        let shifts: [_; N] = unrolled(
-            #[inline(always)]
-            |j| Lanes::splat(simd, -maps[j].origin),
-        );
-
-        let stride = self.block.stride / S::F64_LANES;
-        let vectors = S::as_mut_simd_f64s(&mut self.block.data[self.block.start..]).0;
-        let (before, mut rest) = vectors.split_at_mut((self.first + column) * stride);
-        let weights = if WEIGHTED { &before[..groups.end] } else { &[] };
-        let mut columns: [&mut [S::f64s]; N] = std::array::from_fn(|_| Default::default());
-        for slot in &mut columns {
-            let column;
-            (column, rest) = rest.split_at_mut(stride);
-            *slot = &mut column[..groups.end];
-        }
-        for group in groups {
-            upcoming.turn();
-            // SAFETY: the groups and the columns were checked above.
-            let values = unsafe { cells.load::<S, N>(simd, column, group) };
-            for j in 0..N {
-                let mapped = values[j].mul_add(scales[j], shifts[j]);
-                columns[j][group] = if WEIGHTED {
-                    mapped * Lanes(simd, weights[group])
-                } else {
-                    mapped
-                }
-                .1;
-            }
-        }
     }
 }

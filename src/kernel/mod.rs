@@ -10,13 +10,16 @@ pub(crate) mod double;
 pub(crate) mod gram;
 pub(crate) mod helpers;
 pub(crate) mod lanes;
+pub(crate) mod load;
 pub(crate) mod pooling;
 pub(crate) mod predict;
 pub(crate) mod prefetch;
 pub(crate) mod read;
 pub(crate) mod residual;
+pub(crate) mod separate_rows;
 pub(crate) mod source;
 pub(crate) mod squares;
+pub(crate) mod strided;
 pub(crate) mod threads;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod transpose;

@@ -7,11 +7,12 @@ use pulp::bytemuck::cast_slice;
 use pulp::{Simd, WithSimd};
 
 use super::lanes::{Lanes, MAX_LANES, Real, unrolled};
-use super::read::{Cells, Sink, read};
+use super::read::{ArrayCells, Cells, Sink, read};
+use super::strided::Strided;
 use super::tuning::{
     FILLED_CELLS, MIN_RUN_COLUMNS, MIN_TASK_ROWS, RUN_VECTORS, STREAMS, TILE_VECTORS,
 };
-use super::values::{Strided, Values};
+use super::values::Values;
 use crate::linalg::arch::Arch;
 
 /// One column's share of a prediction: `(x - anchor) * slope`.
@@ -110,7 +111,7 @@ impl<const ANCHORED: bool> WithSimd for Predict<'_, '_, ANCHORED> {
 
 impl<S: Simd, const ANCHORED: bool> Sink<S> for Predict<'_, '_, ANCHORED> {
     #[inline(always)]
-    fn take<C: Cells>(&mut self, simd: S, cells: C, mut groups: Range<usize>) {
+    fn take<C: ArrayCells>(&mut self, simd: S, cells: C, mut groups: Range<usize>) {
         let width = self.terms.len();
         if C::IS_ROW_MAJOR && width >= MIN_RUN_COLUMNS && groups.len() >= RUN_VECTORS {
             groups.start += self.take_runs(simd, cells, groups.clone());
@@ -138,7 +139,12 @@ impl<const ANCHORED: bool> Predict<'_, '_, ANCHORED> {
     ///
     /// Several long streams draw half as much again from memory as one does, even with prefetching.
     #[inline(always)]
-    fn take_runs<S: Simd>(&mut self, simd: S, cells: impl Cells, groups: Range<usize>) -> usize {
+    fn take_runs<S: Simd>(
+        &mut self,
+        simd: S,
+        cells: impl ArrayCells,
+        groups: Range<usize>,
+    ) -> usize {
         // An odd length keeps the streams in different sets of the cache.
         let (top, run) = (
             groups.start * S::F64_LANES,

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use ndarray::ArrayView2;
 
 use super::source::Span;
+use super::strided::with_view;
 use super::tuning::MIN_FETCHED_CELLS;
-use super::values::{Values, with_view};
+use super::values::Values;
 
 const CACHE_LINE: usize = 64;
 
@@ -96,18 +97,24 @@ impl Walk {
                 hint::<false>(self.run_start.wrapping_add(line * CACHE_LINE));
             }
             lines -= end - self.line;
-            self.line = end;
-            if end == self.run_lines {
-                self.runs_left -= 1;
-                self.begin_run(self.run_start.wrapping_add(self.run_spacing));
-            }
+            self.skip(end - self.line);
+        }
+    }
+
+    /// Moves on by `lines`, which the present run has.
+    #[inline(always)]
+    fn skip(&mut self, lines: usize) {
+        self.line += lines;
+        if self.line == self.run_lines {
+            self.runs_left -= 1;
+            self.begin_run(self.run_start.wrapping_add(self.run_spacing));
         }
     }
 }
 
 /// Asks for a line, in the first cache if it is `SOON` needed and otherwise in the second.
 #[inline(always)]
-fn hint<const SOON: bool>(address: usize) {
+pub(super) fn hint<const SOON: bool>(address: usize) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch reads nothing and cannot fault, whatever the address.
     unsafe {
@@ -175,13 +182,14 @@ impl Prefetch {
         let [x, others @ ..] = &mut self.walks;
         others.iter_mut().for_each(Walk::step);
         let (start, mut stride) = (x.run_start.wrapping_add(x.line * CACHE_LINE), 0);
-        if x.runs == 1 && x.runs_left == 1 && x.lines_per_step <= LINES * turns {
-            stride = ((x.lines_per_step * CACHE_LINE) as u32)
-                .div_ceil((LINES * turns).max(1) as u32) as usize;
-            x.line = x.run_lines.min(x.line + x.lines_per_step);
-        } else {
-            x.step();
+        let mut at_once = x.lines_per_step;
+        if x.runs_left > 0 {
+            let lines = at_once.min(x.run_lines - x.line).min(LINES * turns);
+            stride = ((lines * CACHE_LINE) as u32).div_ceil((LINES * turns).max(1) as u32) as usize;
+            x.skip(lines);
+            at_once -= lines;
         }
+        x.fetch(at_once);
         Trickle {
             next: start,
             stride,

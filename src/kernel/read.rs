@@ -7,25 +7,18 @@ use ndarray::ArrayView2;
 use pulp::Simd;
 
 use super::lanes::{Lanes, unrolled};
-use super::values::{Strided, widen};
+use super::strided::{Strided, widen};
 
 /// Takes what [`read`] reads.
 pub(super) trait Sink<S: Simd> {
     /// Takes some groups of one vector's rows, which count from the start of the window.
-    fn take<C: Cells>(&mut self, simd: S, cells: C, groups: Range<usize>);
+    fn take<C: ArrayCells>(&mut self, simd: S, cells: C, groups: Range<usize>);
 }
 
 /// A window whose layout is known at compile time.
 pub(super) trait Cells: Copy {
-    /// Whether the cells of a row are adjacent.
-    const IS_ROW_MAJOR: bool;
-
     /// Whether the groups before `groups` and the columns before `columns` may be loaded.
     fn covers<S: Simd>(self, groups: usize, columns: usize) -> bool;
-
-    /// So many `rows`, from `first` on and `spacing` apart, as a window of their own. Not for a
-    /// column-major window, whose loads take the rows to be adjacent.
-    fn every(self, first: usize, spacing: usize, rows: usize) -> Self;
 
     /// `N` adjacent columns of a group, from `column` on.
     ///
@@ -39,12 +32,14 @@ pub(super) trait Cells: Copy {
     ) -> [Lanes<S>; N];
 }
 
-/// Columns read together: with four lanes, a square to transpose.
-pub(super) const STRIP_COLUMNS: usize = 4;
+/// Cells whose rows are equally far apart.
+pub(super) trait ArrayCells: Cells {
+    /// Whether the cells of a row are adjacent.
+    const IS_ROW_MAJOR: bool;
 
-/// The inner loops that it takes to read this many columns.
-pub(crate) fn strips(columns: usize) -> usize {
-    columns.div_ceil(STRIP_COLUMNS)
+    /// So many `rows`, from `first` on and `spacing` apart, as a window of their own. Not for a
+    /// column-major window, whose loads take the rows to be adjacent.
+    fn every(self, first: usize, spacing: usize, rows: usize) -> Self;
 }
 
 /// Feeds part of `array` to `sink`. The last row fills up the last vector.
@@ -116,8 +111,6 @@ impl<F: Copy + Into<f64>> Window<F> {
 struct Known<F, const LAYOUT: u8>(Window<F>);
 
 impl<F: Copy + Into<f64>, const LAYOUT: u8> Cells for Known<F, LAYOUT> {
-    const IS_ROW_MAJOR: bool = LAYOUT == layout::ROW_MAJOR;
-
     #[inline(always)]
     fn covers<S: Simd>(self, groups: usize, columns: usize) -> bool {
         let held = match LAYOUT {
@@ -125,20 +118,6 @@ impl<F: Copy + Into<f64>, const LAYOUT: u8> Cells for Known<F, LAYOUT> {
             _ => self.0.rows / S::F64_LANES,
         };
         groups <= held && columns <= self.0.columns
-    }
-
-    #[inline(always)]
-    fn every(self, first: usize, spacing: usize, rows: usize) -> Self {
-        let Self(window) = self;
-        assert!(LAYOUT != layout::COLUMN_MAJOR && first + (rows - 1) * spacing < window.rows);
-        Self(Window {
-            corner: window
-                .corner
-                .wrapping_offset(first as isize * window.row_stride),
-            row_stride: window.row_stride * spacing as isize,
-            rows,
-            ..window
-        })
     }
 
     #[inline(always)]
@@ -161,42 +140,76 @@ impl<F: Copy + Into<f64>, const LAYOUT: u8> Cells for Known<F, LAYOUT> {
             })
         };
         // SAFETY: the window is inside the view, and covers the group, whose rows are whole or clamped.
-        let cell = |i: usize, j: usize| widen(unsafe { *address(top + i, column + j) });
-        #[allow(unused_mut, reason = "only x86 has a quicker way")]
-        let mut vectors = unrolled(
-            #[inline(always)]
-            |j| {
-                Lanes::from_fn(
-                    simd,
-                    #[inline(always)]
-                    |i| cell(i, j),
-                )
-            },
-        );
-        #[cfg(target_arch = "x86_64")]
-        if Self::IS_ROW_MAJOR
-            && size_of::<F>() == size_of::<f64>()
-            && let Some(avx) = super::transpose::avx(simd)
-        {
-            for (pair, j) in vectors
-                .as_chunks_mut()
-                .0
-                .iter_mut()
-                .zip((column..).step_by(2))
-            {
-                // SAFETY: as above; the two cells are adjacent, and `F` is `f64`.
-                super::transpose::two_columns(
-                    avx,
-                    pair,
-                    #[inline(always)]
-                    |i| unsafe {
-                        address(top + i, j)
-                            .cast::<std::arch::x86_64::__m128d>()
-                            .read_unaligned()
-                    },
-                );
-            }
+        unsafe {
+            gather(
+                simd,
+                Self::IS_ROW_MAJOR,
+                #[inline(always)]
+                |i, j| address(top + i, column + j),
+            )
         }
-        vectors
     }
+}
+
+impl<F: Copy + Into<f64>, const LAYOUT: u8> ArrayCells for Known<F, LAYOUT> {
+    const IS_ROW_MAJOR: bool = LAYOUT == layout::ROW_MAJOR;
+
+    #[inline(always)]
+    fn every(self, first: usize, spacing: usize, rows: usize) -> Self {
+        let Self(window) = self;
+        assert!(LAYOUT != layout::COLUMN_MAJOR && first + (rows - 1) * spacing < window.rows);
+        Self(Window {
+            corner: window
+                .corner
+                .wrapping_offset(first as isize * window.row_stride),
+            row_stride: window.row_stride * spacing as isize,
+            rows,
+            ..window
+        })
+    }
+}
+
+/// `N` vectors, whose lane `i` of vector `j` is the cell at `address(i, j)`.
+///
+/// # Safety
+/// Each such cell may be read. If `is_row_major`, those of one lane are adjacent.
+#[inline(always)]
+#[allow(unused_mut, unused_variables, reason = "only x86 has a quicker way")]
+pub(super) unsafe fn gather<S: Simd, F: Copy + Into<f64>, const N: usize>(
+    simd: S,
+    is_row_major: bool,
+    address: impl Fn(usize, usize) -> *const F,
+) -> [Lanes<S>; N] {
+    // SAFETY: the caller vouches for the cell.
+    let cell = |i: usize, j: usize| widen(unsafe { *address(i, j) });
+    let mut vectors = unrolled(
+        #[inline(always)]
+        |j| {
+            Lanes::from_fn(
+                simd,
+                #[inline(always)]
+                |i| cell(i, j),
+            )
+        },
+    );
+    #[cfg(target_arch = "x86_64")]
+    if is_row_major
+        && size_of::<F>() == size_of::<f64>()
+        && let Some(avx) = super::transpose::avx(simd)
+    {
+        for (pair, j) in vectors.as_chunks_mut().0.iter_mut().zip((0..).step_by(2)) {
+            // SAFETY: as above; the two cells are adjacent, and `F` is `f64`.
+            super::transpose::two_columns(
+                avx,
+                pair,
+                #[inline(always)]
+                |i| unsafe {
+                    address(i, j)
+                        .cast::<std::arch::x86_64::__m128d>()
+                        .read_unaligned()
+                },
+            );
+        }
+    }
+    vectors
 }

@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use super::strided::Strided;
+
 /// Columns that write their own values.
 pub trait Source: Sync {
     fn shape(&self) -> (usize, usize);
@@ -14,6 +16,11 @@ pub trait Source: Sync {
     /// The gap from 1 to the next number of the type that a column is stored in.
     fn spacing(&self, _column: usize) -> f64 {
         f64::EPSILON
+    }
+
+    /// A column as an array, if it is stored as floats. The kernels then read it in place.
+    fn array(&self, _column: usize) -> Option<Strided<'_>> {
+        None
     }
 
     /// The memory that these columns are read from, for prefetching.
@@ -97,8 +104,8 @@ impl<'a> Part<'a> {
         out: &mut [f64],
         stride: usize,
     ) {
-        let (rows, columns) = self.slice(rows, columns).in_store();
-        match self.store {
+        let (store, rows, columns) = self.locate(rows, columns);
+        match store {
             Store::Rows64(all) => transpose(&all[rows], columns, out, stride),
             Store::Rows32(all) => transpose(&all[rows], columns, out, stride),
             Store::Columns(source) => source.fill(rows, columns, out, stride),
@@ -126,6 +133,16 @@ impl<'a> Part<'a> {
         }
     }
 
+    /// A rectangle of this part, as its store and its rows and columns there.
+    pub(super) fn locate(
+        &self,
+        rows: Range<usize>,
+        columns: Range<usize>,
+    ) -> (Store<'a>, Range<usize>, Range<usize>) {
+        let (rows, columns) = self.slice(rows, columns).in_store();
+        (self.store, rows, columns)
+    }
+
     /// The memory of its columns, from its first row on. Separate rows follow no such pattern.
     pub(super) fn spans(&self) -> Vec<Span> {
         let Store::Columns(source) = self.store else {
@@ -139,22 +156,13 @@ impl<'a> Part<'a> {
     }
 }
 
-fn transpose<F: Copy + Into<f64>>(
+pub(super) fn transpose<F: Copy + Into<f64>>(
     rows: &[Vec<F>],
     columns: Range<usize>,
     out: &mut [f64],
     stride: usize,
 ) {
-    /// Rows that are read in step, so that each column is written half a cache line at a time.
-    const ROWS: usize = 4;
-    let (groups, rest) = rows.as_chunks::<ROWS>();
-    for (top, group) in (0..).step_by(ROWS).zip(groups) {
-        let group = group.each_ref().map(|row| &row[columns.clone()]);
-        for j in 0..columns.len() {
-            out[j * stride + top..][..ROWS].copy_from_slice(&group.map(|row| row[j].into()));
-        }
-    }
-    for (i, row) in (groups.len() * ROWS..).zip(rest) {
+    for (i, row) in rows.iter().enumerate() {
         for (j, &value) in row[columns.clone()].iter().enumerate() {
             out[j * stride + i] = value.into();
         }

@@ -95,3 +95,6 @@ pub(crate) const TREE_BLOCK_ROWS: (usize, usize) = (512, 4);
 /// Up to this many rows, or as many as there are columns, adding them one by one beats factoring
 /// them together.
 pub(crate) const FEW_ROWS: usize = 32;
+
+/// Columns read together: with four lanes, a square to transpose.
+pub(super) const STRIP_COLUMNS: usize = 4;

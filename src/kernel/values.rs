@@ -2,38 +2,13 @@
 
 use std::ops::Range;
 
-use ndarray::{ArrayBase, ArrayView1, ArrayView2, Axis, Ix2, ViewRepr, s};
+use ndarray::{ArrayView1, ArrayView2, Axis, aview_mut1, s};
 
 use super::source::Part;
+use super::strided::{Strided, widen, with_view};
+use super::tuning::STRIP_COLUMNS;
 use crate::error::Result;
 use crate::linalg::memory::room_for_output;
-
-/// An array of either float type, with any strides. The kernels read it in place.
-#[derive(Clone, Copy)]
-pub enum Strided<'a> {
-    F64(View<'a, f64>),
-    F32(View<'a, f32>),
-}
-
-/// An `ArrayView2` with its element type spelled out, which lets its lifetime shrink as a
-/// reference's does.
-type View<'a, T> = ArrayBase<ViewRepr<&'a T>, Ix2, T>;
-
-/// Evaluates `$body` with `$view` bound to the typed view.
-macro_rules! with_view {
-    ($array:expr, $view:ident => $body:expr) => {
-        match $array {
-            $crate::kernel::values::Strided::F64($view) => $body,
-            $crate::kernel::values::Strided::F32($view) => $body,
-        }
-    };
-}
-pub(super) use with_view;
-
-#[inline(always)]
-pub(super) fn widen(value: impl Into<f64>) -> f64 {
-    value.into()
-}
 
 /// Any matrix that a verb takes.
 #[derive(Clone, Copy)]
@@ -75,6 +50,14 @@ impl<'a> Values<'a> {
         }
     }
 
+    /// The inner loops that it takes to pack a block of these columns.
+    pub(crate) fn packing_loops(&self) -> usize {
+        match self {
+            Self::Filled(part) if part.is_columns() => part.shape().1,
+            _ => self.shape().1.div_ceil(STRIP_COLUMNS),
+        }
+    }
+
     /// Whether each column is contiguous, in either direction.
     pub(crate) fn is_column_major(&self) -> bool {
         matches!(self, Self::Array(array) if with_view!(array, view => view.strides()[0].abs() == 1))
@@ -103,16 +86,27 @@ impl<'a> Values<'a> {
     pub(crate) fn first_column(&self) -> Result<Vec<f64>> {
         let rows = self.shape().0;
         let mut column = room_for_output((rows, 1))?;
-        match self {
-            Self::Array(array) => {
-                with_view!(array, view => column.extend(view.column(0).iter().map(|&v| widen(v))))
-            }
-            Self::Filled(part) => {
-                column.resize(rows, 0.0);
-                part.fill(0..rows, 0..1, &mut column, rows);
-            }
-        }
+        column.resize(rows, 0.0);
+        self.zip_column(0, &mut column, |slot, value| *slot = value);
         Ok(column)
+    }
+
+    /// Calls `visit` on each slot with the value that one column has in the slot's row.
+    #[inline]
+    pub(crate) fn zip_column(
+        &self,
+        column: usize,
+        slots: &mut [f64],
+        visit: impl Fn(&mut f64, f64),
+    ) {
+        match self {
+            Self::Array(array) => with_view!(array, view => {
+                aview_mut1(slots).zip_mut_with(&view.column(column), |slot, &v| visit(slot, widen(v)))
+            }),
+            Self::Filled(_) => (0..)
+                .zip(slots)
+                .for_each(|(row, slot)| visit(slot, self.get(row, column))),
+        }
     }
 
     pub(crate) fn slice(self, rows: Range<usize>, columns: Range<usize>) -> Self {
