@@ -10,7 +10,7 @@ use super::lanes::{Lanes, MAX_LANES, Real, unrolled};
 use super::read::{ArrayCells, Cells, Sink, read};
 use super::strided::Strided;
 use super::tuning::{
-    FILLED_CELLS, MIN_RUN_COLUMNS, MIN_TASK_ROWS, RUN_VECTORS, STREAMS, TILE_VECTORS,
+    FILLED_CELLS, MIN_FILLED_ROWS, MIN_RUN_COLUMNS, RUN_VECTORS, STREAMS, TILE_VECTORS,
 };
 use super::values::Values;
 use crate::linalg::arch::Arch;
@@ -45,7 +45,7 @@ pub(crate) fn predict_rows(
     };
     let width = plane.1.len();
     let height = (FILLED_CELLS / width.max(1))
-        .max(MIN_TASK_ROWS)
+        .max(MIN_FILLED_ROWS)
         .min(rows.len())
         .max(1)
         .next_multiple_of(MAX_LANES);

@@ -162,7 +162,16 @@ pub(super) fn transpose<F: Copy + Into<f64>>(
     out: &mut [f64],
     stride: usize,
 ) {
-    for (i, row) in rows.iter().enumerate() {
+    /// Rows that are read in step, so that each column is written half a cache line at a time.
+    const ROWS: usize = 4;
+    let (groups, rest) = rows.as_chunks::<ROWS>();
+    for (top, group) in (0..).step_by(ROWS).zip(groups) {
+        let group = group.each_ref().map(|row| &row[columns.clone()]);
+        for j in 0..columns.len() {
+            out[j * stride + top..][..ROWS].copy_from_slice(&group.map(|row| row[j].into()));
+        }
+    }
+    for (i, row) in (groups.len() * ROWS..).zip(rest) {
         for (j, &value) in row[columns.clone()].iter().enumerate() {
             out[j * stride + i] = value.into();
         }

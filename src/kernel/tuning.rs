@@ -36,6 +36,8 @@ pub(crate) const CENTRED_TOGETHER: usize = 1024;
 pub(crate) const TARGETS_PER_PASS: usize = 128;
 /// Cells of a source that are computed at once for a prediction: they fit the first cache.
 pub(crate) const FILLED_CELLS: usize = 4096;
+/// Shorter runs of a column are read at a fraction of the speed of memory.
+pub(crate) const MIN_FILLED_ROWS: usize = 256;
 
 // Prefetching
 

@@ -60,7 +60,10 @@ impl<'a> Values<'a> {
 
     /// Whether each column is contiguous, in either direction.
     pub(crate) fn is_column_major(&self) -> bool {
-        matches!(self, Self::Array(array) if with_view!(array, view => view.strides()[0].abs() == 1))
+        match self {
+            Self::Array(array) => with_view!(array, view => view.strides()[0].abs() == 1),
+            Self::Filled(part) => part.is_columns(),
+        }
     }
 
     /// The gap from 1 to the next number of the type that a column is stored in.
