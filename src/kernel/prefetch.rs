@@ -12,7 +12,7 @@ use super::values::Values;
 const CACHE_LINE: usize = 64;
 
 /// A walk over the cache lines of a block of rows. They lie in runs: equally spaced for an array,
-/// and one in each span for separate columns.
+/// and one in each span for other data.
 #[derive(Clone, Default)]
 struct Walk {
     /// The lowest address of the block at row 0, and how far a row moves it.
@@ -114,7 +114,7 @@ impl Walk {
 
 /// Asks for a line, in the first cache if it is `SOON` needed and otherwise in the second.
 #[inline(always)]
-pub(super) fn hint<const SOON: bool>(address: usize) {
+fn hint<const SOON: bool>(address: usize) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch reads nothing and cannot fault, whatever the address.
     unsafe {

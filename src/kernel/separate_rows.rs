@@ -5,30 +5,24 @@ use std::ops::Range;
 use pulp::Simd;
 
 use super::lanes::Lanes;
-use super::prefetch::hint;
 use super::read::{Cells, gather};
-
-/// How far ahead rows are prefetched. They may lie anywhere, so the hardware cannot guess them.
-const ROWS_AHEAD: usize = 256;
 
 /// Some rows and columns of a list.
 #[derive(Clone, Copy)]
 pub(super) struct SeparateRows<'a, F> {
     /// Each is long enough for the columns.
     rows: &'a [Vec<F>],
-    /// The rows to prefetch meanwhile, as many.
-    later: &'a [Vec<F>],
     left: usize,
     columns: usize,
 }
 
 impl<'a, F> SeparateRows<'a, F> {
     pub fn new(all: &'a [Vec<F>], rows: Range<usize>, columns: Range<usize>) -> Self {
-        let (later, rows) = (rows.start + ROWS_AHEAD..rows.end + ROWS_AHEAD, &all[rows]);
+        let rows = &all[rows];
         assert!(rows.iter().all(|row| columns.end <= row.len()));
         Self {
             rows,
-            later: all.get(later).unwrap_or(rows),
+
             left: columns.start,
             columns: columns.len(),
         }
@@ -49,9 +43,6 @@ impl<F: Copy + Into<f64>> Cells for SeparateRows<'_, F> {
         group: usize,
     ) -> [Lanes<S>; N] {
         let (top, left) = (group * S::F64_LANES, self.left + column);
-        for row in &self.later[top..][..S::F64_LANES] {
-            hint::<true>(row.as_ptr().wrapping_add(left + N / 2).addr());
-        }
         let rows = &self.rows[top..][..S::F64_LANES];
         // SAFETY: the caller has checked the columns against those that `new` checked in every row.
         unsafe {

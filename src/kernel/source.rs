@@ -27,7 +27,7 @@ pub trait Source: Sync {
     fn spans(&self, columns: Range<usize>) -> Vec<Span>;
 }
 
-/// A contiguous column in memory.
+/// Memory that holds an equal piece of each row, one after another: a contiguous column, say.
 #[derive(Clone, Copy)]
 pub struct Span {
     pub(super) address: usize,
@@ -143,17 +143,32 @@ impl<'a> Part<'a> {
         (self.store, rows, columns)
     }
 
-    /// The memory of its columns, from its first row on. Separate rows follow no such pattern.
+    /// The memory of its cells, from its first row on, as far as it follows a pattern.
     pub(super) fn spans(&self) -> Vec<Span> {
-        let Store::Columns(source) = self.store else {
-            return Vec::new();
+        let mut spans = match self.store {
+            Store::Rows64(rows) => spans_of_rows(rows),
+            Store::Rows32(rows) => spans_of_rows(rows),
+            Store::Columns(source) => source.spans(self.in_store().1),
         };
-        let mut spans = source.spans(self.in_store().1);
-        spans
-            .iter_mut()
-            .for_each(|span| span.address += self.corner.0 * span.row_bytes);
+        spans.iter_mut().for_each(|span| {
+            span.address = span.address.wrapping_add(self.corner.0 * span.row_bytes)
+        });
         spans
     }
+}
+
+/// The list itself, and its rows if they seem equally spaced, as rows that were allocated one after
+/// another are. A wrong guess only wastes some prefetches.
+fn spans_of_rows<F>(rows: &[Vec<F>]) -> Vec<Span> {
+    let quarter = rows.len() / 4;
+    let [low, middle, high] = [1, 2, 3].map(|i| rows[i * quarter].as_ptr().addr());
+    let row_bytes = middle.wrapping_sub(low) / quarter.max(1);
+    let is_dense = row_bytes <= 2 * size_of_val(&rows[0][..]) + size_of::<Vec<F>>();
+    let cells = (is_dense && high.wrapping_sub(middle) == quarter * row_bytes).then(|| Span {
+        address: low.wrapping_sub(quarter * row_bytes),
+        row_bytes,
+    });
+    cells.into_iter().chain([Span::of(rows)]).collect()
 }
 
 pub(super) fn transpose<F: Copy + Into<f64>>(
