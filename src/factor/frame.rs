@@ -5,7 +5,10 @@
 
 use crate::data::design::Design;
 use crate::kernel::block::Affine;
-use crate::linalg::scaling::{exponent, times_power_of_two};
+use crate::linalg::{
+    memory::zeros,
+    scaling::{exponent, times_power_of_two},
+};
 
 /// Roundings of `f64` in shifting, weighting and centring a value. The shift is exact for a value
 /// near its origin, so they are shares of the centred value.
@@ -59,7 +62,7 @@ impl Frame {
             epsilon,
             spacings: Vec::new(),
             maps: vec![Affine::IDENTITY; columns],
-            shifts: vec![0.0; columns],
+            shifts: zeros(columns),
             root_scale: 1.0,
             weight: 0.0,
             heaviest: 0.0,
@@ -119,6 +122,7 @@ impl Frame {
     /// How much of a column whose centred norm is `norm` could be rounding alone: one spacing of
     /// each value as it was stored, and our own arithmetic on the centred values.
     /// Neither the row count nor the user's units enter.
+    #[inline]
     pub fn noise(&self, column: usize, norm: f64) -> f64 {
         let roundings = PACKING_ROUNDINGS + FACTOR_ROUNDINGS * (self.features as f64).sqrt();
         let stored = ((CENTRED_SPACINGS * norm).powi(2) + self.offset(column).powi(2)).sqrt();

@@ -113,6 +113,7 @@ impl<S: Simd, const ANCHORED: bool> Sink<S> for Predict<'_, '_, ANCHORED> {
     #[inline(always)]
     fn take<C: ArrayCells>(&mut self, simd: S, cells: C, mut groups: Range<usize>) {
         let width = self.terms.len();
+        assert!(cells.covers::<S>(groups.end, width));
         if C::IS_ROW_MAJOR && width >= MIN_RUN_COLUMNS && groups.len() >= RUN_VECTORS {
             groups.start += self.take_runs(simd, cells, groups.clone());
         }
@@ -125,10 +126,12 @@ impl<S: Simd, const ANCHORED: bool> Sink<S> for Predict<'_, '_, ANCHORED> {
         for left in (0..width.max(1)).step_by(together) {
             let columns = left..width.min(left + together);
             for group in (groups.start..whole).step_by(TILE_VECTORS) {
-                self.tile::<S, TILE_VECTORS>(simd, cells, group, columns.clone());
+                // SAFETY: these are among the groups and the columns that were checked above.
+                unsafe { self.tile::<S, TILE_VECTORS>(simd, cells, group, columns.clone()) };
             }
             for group in whole..groups.end {
-                self.tile::<S, 1>(simd, cells, group, columns.clone());
+                // SAFETY: as are these.
+                unsafe { self.tile::<S, 1>(simd, cells, group, columns.clone()) };
             }
         }
     }
@@ -152,13 +155,13 @@ impl<const ANCHORED: bool> Predict<'_, '_, ANCHORED> {
         );
         for row in top..top + run {
             let mut sums = [Lanes::splat(simd, self.level); RUN_VECTORS];
-            self.add_terms(
-                simd,
+            let (lanes, width) = (
                 cells.every(row, run, RUN_VECTORS * S::F64_LANES),
-                0,
-                0..self.terms.len(),
-                &mut sums,
+                self.terms.len(),
             );
+            assert!(lanes.covers::<S>(RUN_VECTORS, width));
+            // SAFETY: just checked.
+            unsafe { self.add_terms(simd, lanes, 0, 0..width, &mut sums) };
             for (lane, &sum) in cast_slice(&sums.map(|sum| sum.1)).iter().enumerate() {
                 self.out[row + lane * run] = sum;
             }
@@ -167,8 +170,11 @@ impl<const ANCHORED: bool> Predict<'_, '_, ANCHORED> {
     }
 
     /// Adds the terms of `columns` to the output of `N` groups of rows.
+    ///
+    /// # Safety
+    /// `cells` covers those groups and columns.
     #[inline(always)]
-    fn tile<S: Simd, const N: usize>(
+    unsafe fn tile<S: Simd, const N: usize>(
         &mut self,
         simd: S,
         cells: impl Cells,
@@ -183,7 +189,8 @@ impl<const ANCHORED: bool> Predict<'_, '_, ANCHORED> {
                 |v| Lanes(simd, out[v]),
             );
         }
-        self.add_terms(simd, cells, group, columns, &mut sums);
+        // SAFETY: the caller has checked them.
+        unsafe { self.add_terms(simd, cells, group, columns, &mut sums) };
         for (out, sum) in S::as_mut_simd_f64s(self.out).0[group..][..N]
             .iter_mut()
             .zip(sums)
@@ -192,8 +199,10 @@ impl<const ANCHORED: bool> Predict<'_, '_, ANCHORED> {
         }
     }
 
+    /// # Safety
+    /// As for [`Self::tile`].
     #[inline(always)]
-    fn add_terms<S: Simd, const N: usize>(
+    unsafe fn add_terms<S: Simd, const N: usize>(
         &self,
         simd: S,
         cells: impl Cells,
@@ -201,10 +210,9 @@ impl<const ANCHORED: bool> Predict<'_, '_, ANCHORED> {
         columns: Range<usize>,
         sums: &mut [Lanes<S>; N],
     ) {
-        assert!(cells.covers::<S>(group + N, columns.end));
         let (pairs, odd) = self.terms[columns.clone()].as_chunks::<2>();
         for (index, pair) in pairs.iter().enumerate() {
-            // SAFETY: the pair is among the columns that were just checked, for these groups.
+            // SAFETY: the pair is among the columns that the caller checked, for these groups.
             unsafe { Self::add(simd, cells, (group, columns.start + 2 * index), pair, sums) };
         }
         if let &[term] = odd {

@@ -6,7 +6,15 @@ use crate::error::{Error, Result};
 
 /// `len` zeros.
 pub(crate) fn zeros<F: Clone + Default>(len: usize) -> Vec<F> {
-    on_huge_pages(vec![F::default(); len])
+    /// Up to this size glibc keeps freed memory at hand, but not for requests of zeroed memory.
+    const CACHED_BYTES: usize = 1024;
+    if len.saturating_mul(size_of::<F>()) > CACHED_BYTES {
+        return on_huge_pages(vec![F::default(); len]);
+    }
+    // Unless it is hidden, the compiler turns this back into such a request.
+    let mut values = std::hint::black_box(Vec::with_capacity(len));
+    values.resize(len, F::default());
+    values
 }
 
 /// An empty vector with room for `capacity` values.

@@ -3,7 +3,10 @@
 //! LAPACK's estimators give the 1-norm condition number, which can be as many times too high as
 //! there are columns. Power iteration gives the 2-norm for about the same cost.
 
-use crate::linalg::matrix::{Matrix, norm};
+use crate::linalg::{
+    matrix::{Matrix, norm},
+    memory::zeros,
+};
 
 /// Iterations for a few columns. A random start has less of the wanted direction among many, so
 /// one more is added for each factor of eight.
@@ -26,7 +29,7 @@ impl Spectrum {
             };
         }
         // Two iterations side by side: on small problems each hides the other's latency.
-        let mut vectors = vec![0.0; 2 * norms.len()];
+        let mut vectors = zeros(2 * norms.len());
         fill_patternless(&mut vectors);
         let (up, down) = vectors.split_at_mut(norms.len());
         let (mut greatest, mut inverse_of_least) = (norm(up), norm(down));
