@@ -2,6 +2,7 @@
 //! It needs Linux and 5 GB of disk.
 
 #[path = "../tests/cluster/servers.rs"]
+#[expect(dead_code, reason = "only the tests stop a server by a signal")]
 mod servers;
 
 use std::error::Error;

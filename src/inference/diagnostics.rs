@@ -251,11 +251,14 @@ fn residuals(fit: &Fit, design: &Design<'_>) -> Result<Vec<f64>> {
         level: estimate.plane.level.value() / fit.y_scale(),
         terms: fit.linear.terms.iter().enumerate().map(anchored).collect(),
     };
-    let mut residuals =
-        rise.predict::<f64>(*design.x(), !design.missing().is_empty(), design.engine)?;
-    if design.missing().is_empty() {
+    let mut residuals = if design.missing().is_empty() {
+        let rises = rise.predict::<f64>(*design.x(), false, design.engine)?;
         check_finite(&design.y(), Input::Y)?;
-    }
+        rises
+    } else {
+        // The other rows have been checked, and a dropped one may hold anything.
+        rise.evaluate::<f64>(design.x(), design.engine)?.0
+    };
     let y_origin = origin(estimate.target);
     for (row, residual) in residuals.iter_mut().enumerate() {
         *residual = (design.target(row) - y_origin) - *residual;

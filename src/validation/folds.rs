@@ -45,6 +45,11 @@ pub(super) fn score_folds(
     folds: usize,
 ) -> Result<Vec<Scored>> {
     let (missing, rows) = (design.missing(), design.rows() - design.missing().len());
+    if rows == 0 {
+        return Err(Error::AllMissing {
+            rows: missing.len(),
+        });
+    }
     if !(2..=rows).contains(&folds) {
         return Err(Error::invalid(
             "folds",

@@ -121,6 +121,31 @@ fn a_missing_feature_predicts_nan_and_infinity_stays_an_error() {
 }
 
 #[test]
+fn a_dropped_row_may_hold_anything() {
+    let want = Params::default()
+        .leave_one_out(&[1.0, 2.0, 4.0, 5.0], &[3.0, 5.0, 9.0, 12.0])
+        .unwrap();
+    for value in [f64::INFINITY, 1e308] {
+        let (x, y) = ([1.0, 2.0, value, 4.0, 5.0], [3.0, 5.0, NAN, 9.0, 12.0]);
+        let residuals = skipping().leave_one_out(&x, &y).unwrap();
+        assert!(residuals[2].is_nan());
+        assert_each_close(&residuals.select(Axis(0), &[0, 1, 3, 4]), &want, 1e-12);
+        let model = skipping().fit(&x, &y).unwrap();
+        let robust = model
+            .diagnostics(&x, &y)
+            .unwrap()
+            .summary(Covariance::Hc3)
+            .unwrap();
+        assert!(robust.std_errors().iter().all(|error| error.is_finite()));
+    }
+    let nothing = skipping().cross_validate(&[NAN; 4], &[1.0; 4], 2);
+    assert!(
+        matches!(nothing, Err(Error::AllMissing { rows: 4 })),
+        "{nothing:?}"
+    );
+}
+
+#[test]
 fn the_error_carries_its_remedy_for_each_caller_to_spell() {
     let error = Params::default().fit(&[1.0, NAN], &[1.0, 2.0]).unwrap_err();
     assert!(error.to_string().contains("skip_missing"), "{error}");
