@@ -2,8 +2,8 @@
 
 use super::tally::{ROUNDED, Tally, is_labelled};
 
-/// A row is taken for a total if data would match as well less often than this. So about one table
-/// in two thousand is refused for nothing, at worst.
+/// A row is taken for a total if data would match as well less often than this. It trades totals
+/// that are missed against tables that are refused for nothing.
 pub(super) const MAX_CHANCE: f64 = 5e-4;
 /// The same for subtotals that only some of the groups have, which is rare.
 const MAX_PARTIAL_CHANCE: f64 = 1e-5;

@@ -1,4 +1,4 @@
-//! Matrices that are not arrays: separate columns, separate rows, or the terms of a formula.
+//! Matrices that are not arrays: separate columns, or separate rows.
 //!
 //! None is ever held whole as `f64`. Each writes the cells that are asked for into a small buffer.
 

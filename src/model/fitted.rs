@@ -7,9 +7,8 @@ use ndarray::{Array1, ArrayView1};
 
 use super::equation::write_equation;
 use super::fit::Fit;
-use super::predictor::{Predictor, predict};
+use super::predictor::{Predictor, predict, score_on};
 use super::report::Report;
-use super::score::score;
 use super::settings::Params;
 use crate::data::{
     float::{Float, rounded},
@@ -193,11 +192,7 @@ impl<F: Float> LinearRegression<F> {
         x: &(impl Features<F> + ?Sized),
         y: &(impl Target<F> + ?Sized),
     ) -> Result<f64> {
-        let rows =
-            self.fit
-                .params
-                .rows_for(self.n_features(), x.values()?, y.values()?, y.weights())?;
-        score(&self.fit.linear, &rows)
+        score_on(&self.fit.params, &self.fit.linear, x, y)
     }
 
     /// Short for [`score`](Self::score) with a [`Weighted`] target.

@@ -113,10 +113,7 @@ impl<F: Float> Predictor<F> {
         x: &(impl Features<F> + ?Sized),
         y: &(impl Target<F> + ?Sized),
     ) -> Result<f64> {
-        let rows =
-            self.params
-                .rows_for(self.n_features(), x.values()?, y.values()?, y.weights())?;
-        score(&self.linear, &rows)
+        score_on(&self.params, &self.linear, x, y)
     }
 }
 
@@ -130,6 +127,16 @@ pub(super) fn predict<F: Float>(
         Some(row) => vec![linear.predict_one(row.into(), skips_missing)?],
         None => linear.predict(x.values()?, skips_missing, params.engine())?,
     }))
+}
+
+pub(super) fn score_on<F: Float>(
+    params: &Params,
+    linear: &Linear,
+    x: &(impl Features<F> + ?Sized),
+    y: &(impl Target<F> + ?Sized),
+) -> Result<f64> {
+    let rows = params.rows_for(linear.terms.len(), x.values()?, y.values()?, y.weights())?;
+    score(linear, &rows)
 }
 
 impl<F: Float> fmt::Display for Predictor<F> {
